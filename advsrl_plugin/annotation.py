@@ -1,0 +1,165 @@
+"""What every corpus and every prediction says: sentences, their predicates and their arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+Span = tuple[int, int]
+"""A half-open range of tokens or characters."""
+
+MAX_WORDS = 2000
+"""The longest sentence that is accepted anywhere."""
+
+VERB_ROLES = ("V", "C-V")
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    """A role on the tokens `start:end`.
+
+    A dependency argument is one token wide. A discontinuous argument is several of these, and
+    every piece after the first has `C-` before its role.
+    """
+
+    role: str
+    start: int
+    end: int
+    confidence: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Predicate:
+    """A word or phrase that evokes a sense or frame, and its arguments, which may overlap."""
+
+    target: tuple[Span, ...]
+    """The evoking tokens: one span, or several in order if they are discontinuous."""
+    lemma: str | None = None
+    """The lemma (`buy`) or lexical unit (`buy.v`)."""
+    sense: str | None = None
+    """The roleset (`buy.01`) or frame (`Commerce_buy`)."""
+    arguments: tuple[Argument, ...] | None = None
+    """`None` if the predicate is marked but its roles are not annotated."""
+    verb: tuple[Argument, ...] | None = None
+    """The `V` and `C-V` pieces, where they are not simply the target."""
+    confidence: float | None = None
+
+    @property
+    def position(self) -> int:
+        """The first token of the target."""
+        return self.target[0][0]
+
+    def verb_pieces(self) -> tuple[Argument, ...]:
+        """The `V` and `C-V` pieces: by default, the parts of the target that no argument covers."""
+        if self.verb is not None:
+            return self.verb
+        free = (
+            token
+            for token in tokens_of(self.target)
+            if not any(a.start <= token < a.end for a in self.arguments or ())
+        )
+        return tuple(
+            Argument("C-V" if n else "V", start, end) for n, (start, end) in enumerate(runs(free))
+        )
+
+    def pieces(self) -> list[Argument]:
+        """The arguments and the verb's pieces, from left to right and outer before inner."""
+        pieces = [*(self.arguments or ()), *self.verb_pieces()]
+        return sorted(pieces, key=lambda piece: (piece.start, -piece.end))
+
+    @classmethod
+    def from_pieces(
+        cls,
+        target: tuple[Span, ...],
+        lemma: str | None,
+        sense: str | None,
+        pieces: Iterable[Argument],
+        confidence: float | None = None,
+    ) -> Predicate:
+        """The inverse of `pieces`."""
+        arguments, verb = [], []
+        for piece in pieces:
+            if piece.role in VERB_ROLES:
+                verb.append(Argument(piece.role, piece.start, piece.end))
+            else:
+                arguments.append(piece)
+        plain = cls(target, lemma, sense, tuple(arguments), None, confidence)
+        if plain.verb_pieces() == tuple(verb):
+            return plain
+        return cls(target, lemma, sense, tuple(arguments), tuple(verb), confidence)
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """Words and what is known about them. Raises `ValueError` if the parts do not fit together."""
+
+    words: tuple[str, ...]
+    predicates: tuple[Predicate, ...] | None = None
+    """`None` if the sentence is not annotated; empty if it has no predicate."""
+    partial: bool = False
+    """Whether words that are not marked may be predicates all the same."""
+    features: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    """One value a word under each name, such as `pos` or `lemma`."""
+    domain: str | None = None
+    text: str | None = None
+    """The original string, from the first word to the last."""
+    offsets: tuple[Span, ...] | None = None
+    """Each word's characters in the document that `text` was cut from."""
+    id: Any = field(default=None, hash=False)
+    place: str | None = field(default=None, compare=False)
+    """The `file:line` that it was read from, for messages."""
+
+    def __post_init__(self) -> None:
+        length = len(self.words)
+        if length > MAX_WORDS:
+            raise ValueError(f"the sentence has {length} words, and the limit is {MAX_WORDS}")
+        for name, values in (*self.features.items(), ("offsets", self.offsets)):
+            if values is not None and len(values) != length:
+                raise ValueError(f"{name!r} has {len(values)} values for {length} words")
+        if (self.text is None) != (self.offsets is None):
+            raise ValueError("'text' and 'offsets' must be given together")
+        for predicate in self.predicates or ():
+            _check_ranges(predicate, length)
+
+    def chars(self, start: int, end: int) -> Span | None:
+        """Where the tokens `start:end` lie in the original document, if that is known."""
+        return (self.offsets[start][0], self.offsets[end - 1][1]) if self.offsets else None
+
+    def phrase(self, start: int, end: int) -> str:
+        """The tokens `start:end` as they were written, or else joined by spaces."""
+        if self.text is None or not self.offsets:
+            return " ".join(self.words[start:end])
+        origin = self.offsets[0][0]
+        return self.text[self.offsets[start][0] - origin : self.offsets[end - 1][1] - origin]
+
+
+def tokens_of(spans: Iterable[Span]) -> list[int]:
+    """Every token in `spans`."""
+    return [token for start, end in spans for token in range(start, end)]
+
+
+def runs(tokens: Iterable[int]) -> tuple[Span, ...]:
+    """The fewest spans that cover the ascending `tokens`."""
+    spans: list[Span] = []
+    for token in tokens:
+        start = spans.pop()[0] if spans and spans[-1][1] == token else token
+        spans.append((start, token + 1))
+    return tuple(spans)
+
+
+def _check_ranges(predicate: Predicate, length: int) -> None:
+    if not predicate.target:
+        raise ValueError("a predicate has no target")
+    previous_end = 0
+    for start, end in predicate.target:
+        if not 0 <= start < end <= length:
+            raise ValueError(f"the predicate at [{start}, {end}) is out of range: {length} words")
+        if start < previous_end:
+            raise ValueError(f"the pieces of the target {predicate.target} are out of order")
+        previous_end = end
+    for piece in (*(predicate.arguments or ()), *(predicate.verb or ())):
+        if not 0 <= piece.start < piece.end <= length:
+            raise ValueError(
+                f"{piece.role} at [{piece.start}, {piece.end}) is out of range: {length} words"
+            )

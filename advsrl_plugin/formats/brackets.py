@@ -1,0 +1,61 @@
+"""Start-End columns, which spell a span as `(A0*`, `*`, `*)`."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from advsrl_plugin.annotation import Argument
+from advsrl_plugin.errors import quote
+from advsrl_plugin.formats.columns import Block
+
+_ROLE = r"[^()*\s]"
+_CELL = re.compile(rf"((?:\({_ROLE}+)*)\*((?:{_ROLE}*\))*)")
+
+
+@lru_cache(maxsize=4096)
+def _parse(cell: str) -> tuple[list[str], list[str]] | None:
+    """The roles that a cell opens, and those that it closes (unnamed but in the 2004 style)."""
+    match = _CELL.fullmatch(cell)
+    return (match[1].split("(")[1:], match[2].split(")")[:-1]) if match else None
+
+
+def read_brackets(block: Block, column: int) -> list[Argument]:
+    """The spans of one column, from left to right and outer before inner."""
+    spans: list[Argument] = []
+    unclosed: list[tuple[str, int, int]] = []  # role, start, place in `spans`
+    where = f"in column {column + 1}"
+    for row, cell in enumerate(block.columns[column]):
+        if cell == "*":
+            continue
+        parsed = _parse(cell)
+        if parsed is None:
+            cause = f"expected a tag such as (A0*, * or *) {where}, found {quote(cell)}"
+            raise block.error(cause, row)
+        for role in parsed[0]:
+            place = len(spans)
+            unclosed.append((role, row, place))
+        for name in parsed[1]:
+            if not unclosed or name not in ("", unclosed[-1][0]):
+                raise block.error(f"{quote(cell)} {where} closes a span that is not open", row)
+            role, start, place = unclosed.pop()
+            spans.insert(place, Argument(role, start, row + 1))
+    if unclosed:
+        role, start, _ = unclosed[-1]
+        raise block.error(f"the span ({role}* {where} is never closed", start)
+    return spans
+
+
+def format_brackets(pieces: Sequence[Argument], length: int) -> list[str]:
+    """The column for sorted `pieces`, which may nest but not cross."""
+    opening, closing = [""] * length, [""] * length
+    enclosing: list[Argument] = []
+    for piece in pieces:
+        if not re.fullmatch(_ROLE + "+", piece.role):
+            raise ValueError(f"brackets cannot hold the role {quote(piece.role)}")
+        enclosing = [outer for outer in enclosing if outer.end > piece.start]
+        if enclosing and enclosing[-1].end < piece.end:
+            raise ValueError(f"brackets cannot hold {enclosing[-1].role} crossing {piece.role}")
+        enclosing.append(piece)
+        opening[piece.start] += "(" + piece.role
+        closing[piece.end - 1] += ")"
+    return [f"{left}*{right}" for left, right in zip(opening, closing, strict=True)]

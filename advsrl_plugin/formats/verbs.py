@@ -1,0 +1,34 @@
+"""The `verbs` of a prediction, as allennlp-models' SRL predictor gives them."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from advsrl_plugin.annotation import Predicate, Sentence
+from advsrl_plugin.bio import tags_of, without_overlaps
+
+_SHORT_ROLE = re.compile(r"^([CR]-)?A(?=[0-9A]$|M-)")
+
+
+@lru_cache(maxsize=4096)
+def long_role(role: str) -> str:
+    """`ARG0` for `A0`, and `C-ARGM-TMP` for `C-AM-TMP`. Other roles stay as they are."""
+    return _SHORT_ROLE.sub(r"\1ARG", role)
+
+
+def to_verbs(sentence: Sentence) -> list[dict[str, Any]]:
+    return [_verb(sentence.words, predicate) for predicate in sentence.predicates or ()]
+
+
+def _verb(words: tuple[str, ...], predicate: Predicate) -> dict[str, Any]:
+    pieces = [replace(p, role=long_role(p.role)) for p in without_overlaps(predicate.pieces())]
+    marked = list(words)
+    for piece in pieces:
+        marked[piece.start] = f"[{piece.role}: {marked[piece.start]}"
+        marked[piece.end - 1] += "]"
+    return {
+        "verb": words[predicate.position],
+        "description": " ".join(marked),
+        "tags": tags_of(pieces, len(words)),
+    }
