@@ -1,0 +1,1 @@
+"""From gold and predicted sentences to counts, by each corpus's official rules."""
