@@ -1,0 +1,1 @@
+"""Word vectors, and the domains that k-means finds with them."""

@@ -1,0 +1,52 @@
+"""Arrays that travel inside a `Vocabulary`.
+
+The vocabulary is the one thing that both indexers and modules are given, and that AllenNLP saves,
+archives and hands to every distributed worker. It holds only strings, so an attachment is a
+namespace whose one entry is a NumPy `.npz` file in base64.
+"""
+
+import base64
+import io
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import numpy as np
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+
+T = TypeVar("T")
+Arrays = Mapping[str, np.ndarray]
+
+NAMESPACES = "*_attachment"
+"""The pattern of attachments' namespaces, which have no padding."""
+
+
+def _namespace(name: str) -> str:
+    return NAMESPACES.replace("*", name)
+
+
+def is_attached(vocab: Vocabulary, name: str) -> bool:
+    return _namespace(name) in vocab.get_namespaces()
+
+
+def attach(vocab: Vocabulary, name: str, arrays: Mapping[str, Any]) -> None:
+    file = io.BytesIO()
+    np.savez(file, **arrays)
+    vocab.add_token_to_namespace(base64.b64encode(file.getbuffer()).decode(), _namespace(name))
+
+
+def attached(vocab: Vocabulary, name: str, build: Callable[[Arrays], T]) -> T:
+    """`build` of the arrays attached under `name`. Asking again is cheap."""
+    if not is_attached(vocab, name):
+        raise ConfigurationError(
+            f"The vocabulary holds no {name!r}. The word_vectors and domain_cluster indexers are "
+            'fitted by the vocabulary: set "vocabulary": {"type": "fitted"} and '
+            '"datasets_for_vocab_creation": ["train"] in the config.'
+        )
+    return _unpack(vocab.get_token_from_index(0, _namespace(name)), build)
+
+
+@lru_cache(maxsize=8)
+def _unpack(entry: str, build: Callable[[Arrays], Any]) -> Any:
+    return build(dict(np.load(io.BytesIO(base64.b64decode(entry)), allow_pickle=False)))
