@@ -1,0 +1,1 @@
+"""The parts of the tagger. Each can be used in another model."""

@@ -1,0 +1,96 @@
+"""The adversarial domain classifier (Marzinotto et al. 2019, section 3.3)."""
+
+import math
+from collections import Counter
+from typing import Any
+
+import torch
+from allennlp.common import FromParams, Lazy
+from allennlp.common.checks import ConfigurationError
+from torch import Tensor, nn
+
+from advsrl_plugin.modules.domain_heads import CnnHead, DomainHead
+from advsrl_plugin.modules.gradient_reversal import reverse_gradient
+from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
+from advsrl_plugin.modules.tally import ratio, read_tally
+
+
+def lambda_ramp(progress: float) -> float:
+    """Equation 2: lambda rises from 0 to nearly 1 as `progress` goes from 0 to 1."""
+    return 2 / (1 + math.exp(-10 * progress)) - 1
+
+
+class DomainAdversary(nn.Module, FromParams):
+    """Add its loss to a model's own. The head then learns to tell the domains apart, while the
+    features beneath it follow equation 1, `grad(task loss) - lambda * grad(domain loss)`.
+
+    # Parameters
+
+    schedule : `ramp` follows `lambda_ramp`, and needs the `adversary_schedule` trainer callback.
+        `constant` does not.
+    max_lambda : What the schedule is multiplied by. 1 suits a task loss that is summed over
+        tokens; divide it by the mean sentence length for one that is averaged.
+    """
+
+    progress: Tensor
+    """The share of training that is done, for the coming batches. Negative until it is set."""
+    current_lambda: Tensor
+    """The lambda that the weights were last trained with."""
+
+    def __init__(
+        self,
+        input_dim: int,
+        num_domains: int,
+        head: Lazy[DomainHead] = Lazy(CnnHead),  # noqa: B008
+        schedule: str = "ramp",
+        max_lambda: float = 1.0,
+    ) -> None:
+        super().__init__()
+        if schedule not in ("ramp", "constant"):
+            raise ConfigurationError(f"schedule must be ramp or constant, found {schedule!r}")
+        if num_domains < 2:
+            raise ConfigurationError(
+                f"An adversary needs at least 2 domains, found {num_domains}. Use clusters, or "
+                "give the training data as one file for each domain."
+            )
+        self.head = head.construct(input_dim=input_dim, num_domains=num_domains)
+        self._schedule = schedule
+        self._max_lambda = max_lambda
+        self._tally: Counter[Any] = Counter()
+        self.register_buffer("progress", torch.tensor(-1.0))
+        self.register_buffer("current_lambda", torch.tensor(0.0))
+
+    def forward(self, features: Tensor, mask: Tensor, domains: Tensor) -> Tensor:
+        """The domain loss for `features` (batch, tokens, width) and `domains` (batch,)."""
+        if self.training:
+            self.current_lambda.fill_(self._scheduled_lambda())
+        logits = self.head(reverse_gradient(features, self.current_lambda.item()), mask)
+        if logits.dim() == 3:
+            domains = domains.unsqueeze(1).expand_as(mask).masked_fill(~mask, IGNORE)
+        loss = summed_cross_entropy(logits, domains)
+
+        self._tally.update(domains[domains != IGNORE].tolist())
+        correct = int((logits.argmax(dim=-1) == domains).sum())
+        self._tally.update({"correct": correct, "loss": loss.item(), "batches": 1})
+        return loss
+
+    def _scheduled_lambda(self) -> float:
+        if self._schedule == "constant":
+            return self._max_lambda
+        if self.progress < 0:
+            raise ConfigurationError(
+                'Nothing raises lambda. Add {"type": "adversary_schedule"} to the trainer\'s '
+                'callbacks, or set the adversary\'s schedule to "constant".'
+            )
+        return self._max_lambda * lambda_ramp(self.progress.item())
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        """`domain_majority` is the accuracy of always guessing the commonest domain."""
+        tally = read_tally(self._tally, reset)
+        sizes = [size for domain, size in tally.items() if isinstance(domain, int)]
+        return {
+            "domain_loss": ratio(tally["loss"], tally["batches"]),
+            "domain_accuracy": ratio(tally["correct"], sum(sizes)),
+            "domain_majority": ratio(max(sizes, default=0), sum(sizes)),
+            "lambda": self.current_lambda.item(),
+        }

@@ -1,0 +1,75 @@
+"""One direction of one highway layer."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.autograd.function import once_differentiable
+from torch.nn import functional
+
+from advsrl_plugin.modules.highway.cells import Cell
+from advsrl_plugin.modules.highway.packing import Packing
+
+
+class HighwayLayer(nn.Module):
+    """Runs `cell` from left to right over packed rows, in their dtype."""
+
+    def __init__(
+        self, cell: Cell, input_size: int, hidden_size: int, dropout: float, transform_bias: float
+    ) -> None:
+        super().__init__()
+        self._cell = cell
+        self._hidden_size = hidden_size
+        self._dropout = dropout
+        biases = torch.tensor([*cell.initial_biases[:-1], transform_bias])
+        self.input_weight = _orthonormal_blocks(len(biases) + 1, hidden_size, input_size)
+        self.state_weight = _orthonormal_blocks(len(biases), hidden_size, hidden_size)
+        self.bias = nn.Parameter(biases.repeat_interleave(hidden_size))
+
+    def forward(self, rows: Tensor, packing: Packing) -> Tensor:
+        keep = None
+        if self.training and self._dropout:
+            ones = rows.new_ones(packing.step_sizes[0], self._hidden_size)
+            keep = functional.dropout(ones, self._dropout)
+        bias = functional.pad(self.bias, (0, self._hidden_size))
+        weights = (w.to(rows.dtype) for w in (self.input_weight, bias, self.state_weight))
+        return _Recurrence.apply(rows, *weights, keep, packing, self._cell)
+
+
+def _orthonormal_blocks(blocks: int, height: int, width: int) -> nn.Parameter:
+    return nn.Parameter(
+        torch.cat([nn.init.orthogonal_(torch.empty(height, width)) for _ in range(blocks)])
+    )
+
+
+class _Recurrence(torch.autograd.Function):
+    """The input's projection and each weight's gradient take one product for the whole layer."""
+
+    @staticmethod
+    def forward(
+        ctx: Any,
+        rows: Tensor,
+        input_weight: Tensor,
+        bias: Tensor,
+        state_weight: Tensor,
+        keep: Tensor | None,
+        packing: Packing,
+        cell: Cell,
+    ) -> Tensor:
+        gates = torch.addmm(bias, rows, input_weight.t()).view(len(rows), -1, state_weight.size(1))
+        states = cell.forward(gates, state_weight, keep, packing)
+        ctx.save_for_backward(rows, input_weight, state_weight, gates, keep, *states)
+        ctx.packing, ctx.cell = packing, cell
+        return states[0]
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, d_h: Tensor) -> tuple[Tensor | None, ...]:
+        rows, input_weight, state_weight, gates, keep, *states = ctx.saved_tensors
+        packing = ctx.packing
+        d_h = d_h.clone(memory_format=torch.contiguous_format)
+        d_gates, d_recurrent = ctx.cell.backward(d_h, gates, state_weight, keep, packing, *states)
+        h_before = states[0].index_select(0, packing.previous)
+        d_state_weight = d_recurrent[packing.step_sizes[0] :].t() @ h_before
+        d_rows = d_gates @ input_weight
+        return d_rows, d_gates.t() @ rows, d_gates.sum(0), d_state_weight, None, None, None
