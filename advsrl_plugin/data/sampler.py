@@ -1,0 +1,63 @@
+"""Batches of equal work."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+
+from allennlp.data import BatchSampler, Instance
+
+from advsrl_plugin.data.sentence_field import sentence_of
+
+
+def within_budget(order: Iterable[int], costs: Sequence[int], budget: float) -> Iterator[list[int]]:
+    """Cuts `order` into runs whose `costs` add up to at most `budget`, or that have one member."""
+    batch: list[int] = []
+    total = 0
+    for index in order:
+        if batch and total + costs[index] > budget:
+            yield batch
+            batch, total = [], 0
+        batch.append(index)
+        total += costs[index]
+    if batch:
+        yield batch
+
+
+@BatchSampler.register("proposition_tokens")
+class PropositionTokenSampler(BatchSampler):
+    """Batches sentences of similar length, counting a sentence's tokens once for each predicate.
+
+    # Parameters
+
+    max_tokens : The budget of a batch.
+    min_batches : A small corpus gets a smaller budget, so that an epoch has about this many steps.
+    length_noise : Lengths are scaled by a random factor of up to `1 + length_noise` either way
+        before sorting, so that batches differ between epochs.
+    """
+
+    def __init__(
+        self, max_tokens: int, min_batches: int = 1, length_noise: float = 0.2, shuffle: bool = True
+    ) -> None:
+        self._max_tokens = max_tokens
+        self._min_batches = min_batches
+        self._length_noise = length_noise if shuffle else 0.0
+        self._shuffle = shuffle
+
+    def get_batch_indices(self, instances: Sequence[Instance]) -> Iterable[list[int]]:
+        generator = random.Random(random.random() if self._shuffle else 0)
+        batches = self._batches(instances, generator)
+        if self._shuffle:
+            generator.shuffle(batches)
+        return batches
+
+    def get_num_batches(self, instances: Sequence[Instance]) -> int:
+        """Exact without `shuffle`. With it, epochs differ by a few batches."""
+        return len(self._batches(instances, random.Random(0)))
+
+    def _batches(self, instances: Sequence[Instance], generator: random.Random) -> list[list[int]]:
+        sentences = [sentence_of(instance) for instance in instances]
+        costs = [len(s.words) * max(1, len(s.predicates or ())) for s in sentences]
+        keys = [
+            len(s.words) * (1 + self._length_noise) ** generator.uniform(-1, 1) for s in sentences
+        ]
+        budget = min(self._max_tokens, sum(costs) / self._min_batches)
+        return list(within_budget(sorted(range(len(keys)), key=keys.__getitem__), costs, budget))

@@ -1,0 +1,78 @@
+"""The field that carries a `Sentence` to the model."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, cast
+
+from allennlp.data import Field, Instance
+
+from advsrl_plugin.annotation import Sentence
+from advsrl_plugin.bio import OUTSIDE, to_tags
+from advsrl_plugin.formats import srl_jsonl
+from advsrl_plugin.lexicon import LemmaRule, facts
+from advsrl_plugin.modules import namespaces
+
+
+@dataclass(frozen=True)
+class SentenceBatch:
+    sentences: list[Sentence] = field(repr=False)  # the trainer logs its first batch
+
+    def to_json(self) -> list[srl_jsonl.Json]:
+        """AllenNLP calls this when it writes a batch out."""
+        return [srl_jsonl.to_json(sentence) for sentence in self.sentences]
+
+
+class SentenceField(Field[Any]):
+    """Adds the sentence's labels to the vocabulary, and reaches the model as a `SentenceBatch`.
+
+    It makes no tensors, since which predicates a sentence has may be up to the model.
+    """
+
+    __slots__ = ["sentence"]
+
+    def __init__(self, sentence: Sentence) -> None:
+        self.sentence = sentence
+
+    def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        sentence = self.sentence
+        counter[namespaces.TAGS][OUTSIDE] += 1
+        if sentence.domain is not None:
+            counter[namespaces.DOMAINS][sentence.domain] += 1
+        for predicate in sentence.predicates or ():
+            for tag in to_tags(predicate, len(sentence.words)):
+                counter[namespaces.TAGS][tag] += 1
+        for fact in facts(sentence):
+            counter[namespaces.LEXICON][json.dumps(fact)] += 1
+            relation, subject, value = fact
+            if relation == "lemma":
+                counter[namespaces.LEMMA_RULES][json.dumps(LemmaRule.between(subject, value))] += 1
+            elif relation == "sense":
+                counter[namespaces.SENSES][value] += 1
+
+    def get_padding_lengths(self) -> dict[str, int]:
+        return {}
+
+    def as_tensor(self, padding_lengths: dict[str, int]) -> Sentence:
+        return self.sentence
+
+    def batch_tensors(self, tensor_list: list[Sentence]) -> SentenceBatch:
+        return SentenceBatch(tensor_list)
+
+    def empty_field(self) -> SentenceField:
+        return SentenceField(Sentence(()))
+
+    def human_readable_repr(self) -> srl_jsonl.Json:
+        return srl_jsonl.to_json(self.sentence)
+
+    def __len__(self) -> int:
+        return len(self.sentence.words)
+
+    def __str__(self) -> str:
+        return f"SentenceField of {self.sentence}"
+
+
+def sentence_of(instance: Instance) -> Sentence:
+    """The sentence that one of our readers made `instance` from."""
+    return cast(SentenceField, instance["annotation"]).sentence

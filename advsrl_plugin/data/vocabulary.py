@@ -1,0 +1,69 @@
+"""The vocabulary that also fits indexers."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Optional
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Instance, Vocabulary
+from allennlp.data.fields import TextField
+from allennlp.data.vocabulary import DEFAULT_NON_PADDED_NAMESPACES
+
+from advsrl_plugin.domains import attachments
+from advsrl_plugin.domains.fitted_indexer import FittedIndexer
+
+
+@Vocabulary.register("fitted", constructor="fit")
+class FittedVocabulary(Vocabulary):
+    """Counts tokens as usual, then fits each `FittedIndexer` on the sentences of its field.
+
+    This is the one place that sees all training sentences exactly once, in distributed training
+    too. Neither ids nor clusters depend on the order in which the sentences arrive.
+    """
+
+    @classmethod
+    def fit(
+        cls,
+        instances: Iterable[Instance],
+        min_count: Optional[dict[str, int]] = None,
+        serialization_dir: Optional[str] = None,
+    ) -> Vocabulary:
+        if serialization_dir is not None:
+            _require_training_data_only(Path(serialization_dir, "config.json"))
+            if (saved := Path(serialization_dir, "vocabulary")).is_dir():  # after --recover
+                return cls.from_files(saved)
+
+        counter: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+        indexers: dict[int, FittedIndexer] = {}
+        sentences = defaultdict(list)
+        for instance in instances:
+            instance.count_vocab_items(counter)
+            for field in instance.fields.values():
+                if isinstance(field, TextField):
+                    words = [token.text or "" for token in field.tokens]
+                    for indexer in field.token_indexers.values():
+                        if isinstance(indexer, FittedIndexer):
+                            indexers[id(indexer)] = indexer
+                            sentences[id(indexer)].append(words)
+
+        vocab = cls(
+            counter={name: dict(sorted(counts.items())) for name, counts in counter.items()},
+            min_count=min_count or {},
+            non_padded_namespaces=(*DEFAULT_NON_PADDED_NAMESPACES, attachments.NAMESPACES),
+        )
+        for key, indexer in indexers.items():
+            indexer.fit(sorted(sentences[key]), vocab)
+        return vocab
+
+
+def _require_training_data_only(config_file: Path) -> None:
+    """Unless told otherwise, AllenNLP builds the vocabulary from validation and test data too."""
+    config = json.loads(config_file.read_text()) if config_file.exists() else {}
+    held_out = config.get("validation_data_path") or config.get("test_data_path")
+    if held_out and not config.get("datasets_for_vocab_creation"):
+        raise ConfigurationError(
+            "Clusters and labels must come from training data alone: add "
+            '"datasets_for_vocab_creation": ["train"] to the config.'
+        )

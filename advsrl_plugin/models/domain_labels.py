@@ -1,0 +1,44 @@
+"""Which domain the adversary should find a sentence in."""
+
+from collections.abc import Sequence
+
+import torch
+from allennlp.common import Registrable
+from allennlp.data import TextFieldTensors, Vocabulary
+from torch import Tensor
+
+from advsrl_plugin.annotation import Sentence
+from advsrl_plugin.domains.cluster_indexer import centroids, cluster_labels
+from advsrl_plugin.modules import namespaces
+from advsrl_plugin.modules.losses import IGNORE
+
+
+class DomainLabels(Registrable):
+    num_domains: int
+
+    def __call__(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Tensor:
+        """Shape: (sentences,)."""
+        raise NotImplementedError
+
+
+@DomainLabels.register("clusters")
+class ClusterDomains(DomainLabels):
+    """The clusters of the `domain_cluster` indexer."""
+
+    def __init__(self, vocab: Vocabulary) -> None:
+        self.num_domains = len(centroids(vocab))
+
+    def __call__(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Tensor:
+        return cluster_labels(tokens)
+
+
+@DomainLabels.register("gold")
+class GoldDomains(DomainLabels):
+    """Each sentence's own domain. One that training did not have is left out of the loss."""
+
+    def __init__(self, vocab: Vocabulary) -> None:
+        self._ids = {name: n for n, name in enumerate(namespaces.labels(vocab, namespaces.DOMAINS))}
+        self.num_domains = len(self._ids)
+
+    def __call__(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Tensor:
+        return torch.tensor([self._ids.get(s.domain or "", IGNORE) for s in sentences])

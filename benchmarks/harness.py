@@ -1,0 +1,77 @@
+"""Timing, and our own side of each comparison."""
+
+import json
+import logging
+import random
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from allennlp.commands.train import TrainModel
+from allennlp.common import Params
+from allennlp.common.util import prepare_environment
+from allennlp.training import GradientDescentTrainer
+
+from advsrl_plugin import FORMATS, Sentence
+
+CONFIGS = Path(__file__).parent.parent / "training_configs"
+
+
+def sample(path: str, format: str, propositions: int) -> list[Sentence]:
+    """Random sentences that have about this many predicates between them."""
+    sentences = [sentence for sentence in FORMATS[format].read(path) if sentence.predicates]
+    random.Random(0).shuffle(sentences)
+    chosen = []
+    while sentences and propositions > 0:
+        chosen.append(sentences.pop())
+        propositions -= len(chosen[-1].predicates or ())
+    return chosen
+
+
+def prepare(
+    folder: Path, name: str, sentences: list[Sentence], extra: str = "{}", **arguments: Any
+) -> TrainModel:
+    """What `allennlp train` would run for the config `name` on `sentences`, plus `extra`."""
+    logging.disable(logging.WARNING)
+    folder = Path(tempfile.mkdtemp(dir=folder))
+    data = folder / "sample.jsonl"
+    data.write_text("".join(map(FORMATS["srl_jsonl"].write, sentences)), encoding="utf-8")
+    arguments = {"train": str(data), "dev": None, "format": "srl_jsonl", **arguments}
+    call = ", ".join(f"{key}={json.dumps(value)}" for key, value in arguments.items())
+    as_on_a_corpus = """{
+        data_loader+: {batch_sampler+: {min_batches: 1}},
+        trainer+: {checkpointer: null, enable_default_callbacks: false},
+    }"""
+    config = folder / "config.jsonnet"
+    config.write_text(f'(import "{CONFIGS / name}.jsonnet")({call}) + {as_on_a_corpus} + {extra}')
+    params = Params.from_file(config)
+    prepare_environment(params)
+    return TrainModel.from_params(params, serialization_dir=str(folder), local_rank=0)
+
+
+def epoch(trainer: GradientDescentTrainer) -> Callable[[], object]:
+    """One epoch of the stock trainer, with neither validation nor a checkpoint."""
+    for callback in trainer._callbacks:
+        callback.on_start(trainer)
+    return lambda: trainer._train_epoch(0)
+
+
+def race(jobs: dict[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+    """Each job's median seconds. The jobs take turns, so that noise falls on all alike."""
+    times: dict[str, list[float]] = {name: [] for name in jobs}
+    for _ in range(rounds):
+        for name, job in jobs.items():
+            start = time.perf_counter()
+            job()
+            times[name].append(time.perf_counter() - start)
+    return {name: statistics.median(seconds) for name, seconds in times.items()}
+
+
+def report(task: str, seconds: dict[str, float], propositions: int) -> None:
+    """Prints each job's speed, and its ratio to that of the first."""
+    peer = next(iter(seconds.values()))
+    for name, own in seconds.items():
+        print(f"{task:8} {name:28} {propositions / own:7.0f} a second {peer / own:6.2f}x")

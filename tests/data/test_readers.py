@@ -1,0 +1,39 @@
+import json
+from collections import Counter
+
+import pytest
+from allennlp.common import Params
+from allennlp.data.data_loaders import MultiProcessDataLoader
+
+from advsrl_plugin import Conll2005Reader, PropositionTokenSampler, SrlJsonlReader
+from advsrl_plugin.data.sentence_field import sentence_of
+from tests.helpers import DEV, TRAIN, read
+
+
+def test_workers_share_the_sentences_between_them():
+    loader = MultiProcessDataLoader(Conll2005Reader(), TRAIN, batch_size=8, num_workers=2)
+    assert Counter(map(sentence_of, loader.iter_instances())) == Counter(read(TRAIN))
+
+
+def test_a_map_from_a_config_names_the_domains():
+    instances = Conll2005Reader().read(Params({"web": str(DEV)}))
+    assert {sentence_of(instance).domain for instance in instances} == {"web"}
+
+
+def test_overlapping_arguments_are_reported(tmp_path, caplog):
+    arguments = [{"role": "A", "tokens": [1, 3]}, {"role": "B", "tokens": [2, 3]}]
+    line = {"words": list("abc"), "predicates": [{"tokens": [0, 1], "arguments": arguments}]}
+    (tmp_path / "a.jsonl").write_text(json.dumps(line))
+    [instance] = SrlJsonlReader().read(tmp_path)
+    assert len(sentence_of(instance).predicates[0].arguments) == 2
+    assert "1 arguments overlap" in caplog.text
+
+
+@pytest.mark.parametrize("shuffle", [True, False])
+def test_the_sampler_gives_each_sentence_once_within_the_budget(shuffle):
+    instances = list(Conll2005Reader().read(TRAIN))
+    costs = [len(s.words) * max(1, len(s.predicates)) for s in read(TRAIN)]
+    batches = PropositionTokenSampler(30, shuffle=shuffle).get_batch_indices(instances)
+    assert sorted(n for batch in batches for n in batch) == list(range(120))
+    assert all(len(batch) == 1 or sum(costs[n] for n in batch) <= 30 for batch in batches)
+    assert 10 <= PropositionTokenSampler(10**6, min_batches=10).get_num_batches(instances) <= 12

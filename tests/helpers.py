@@ -1,0 +1,41 @@
+"""Paths, data and configs that several test modules use."""
+
+import json
+from pathlib import Path
+
+import pytest
+from allennlp.common import Params
+
+from advsrl_plugin import FORMATS
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "fixtures"
+TRAIN, DEV = FIXTURES / "conll2005/train", FIXTURES / "conll2005/dev"
+SHARED = ROOT.parent / "shared/data"
+
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the outside corpora are absent")
+
+
+def read(path, format="conll2005"):
+    return list(FORMATS[format].read(path))
+
+
+def config_file(folder, name, extra="{}", **arguments):
+    """A user's one-line config: `name` called with `arguments`, plus the jsonnet in `extra`."""
+    call = ", ".join(f"{key}={json.dumps(value, default=str)}" for key, value in arguments.items())
+    path = folder / "config.jsonnet"
+    path.write_text(f'(import "{ROOT}/training_configs/{name}.jsonnet")({call}) + {extra}')
+    return path
+
+
+def tiny_config(folder, vectors, name="he2017_adv", extra="{}", **arguments):
+    """A config that trains on the fixtures in a moment."""
+    small = {"train": TRAIN, "dev": DEV, "epochs": 1, "layers": 2, "hidden": 16, **arguments}
+    few_batches = "{data_loader+: {batch_sampler+: {min_batches: 6}}}"
+    return Params.from_file(
+        config_file(folder, name, f"{few_batches} + {extra}", vectors=vectors, **small)
+    )
+
+
+def epoch_metrics(run, key):
+    return [json.loads(f.read_text())[key] for f in sorted(run.glob("metrics_epoch_*.json"))]

@@ -1,0 +1,84 @@
+import math
+
+import pytest
+import torch
+from allennlp.common import Params
+from allennlp.common.checks import ConfigurationError
+from torch.nn import functional
+
+from advsrl_plugin import DomainAdversary
+from advsrl_plugin.modules.domain_heads import CnnHead
+from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
+
+HEADS = ["cnn", "rnn", "feedforward", "per_token"]
+MASK = torch.arange(5) < torch.tensor([[5], [2], [1], [3]])
+DOMAINS = torch.tensor([0, 2, 2, 1])
+
+
+def make(**options):
+    torch.manual_seed(0)
+    adversary = DomainAdversary.from_params(Params(options), input_dim=6, num_domains=3)
+    return adversary, torch.randn(4, 5, 6, requires_grad=True)
+
+
+@pytest.mark.parametrize("head", HEADS)
+def test_features_get_minus_lambda_times_the_gradient_and_the_head_all_of_it(head):
+    adversary, features = make(head=head, schedule="constant", max_lambda=0.3)
+    wrt = [features, *adversary.parameters()]
+    found = torch.autograd.grad(adversary(features, MASK, DOMAINS), wrt)
+
+    logits = adversary.head(features, MASK)
+    if head == "per_token":
+        pairs = logits[MASK], DOMAINS.repeat_interleave(MASK.sum(dim=1))
+        loss = functional.cross_entropy(*pairs, reduction="sum") / 4
+    else:
+        loss = functional.cross_entropy(logits, DOMAINS)
+    plain = torch.autograd.grad(loss, wrt)
+    assert plain[0].any()
+    torch.testing.assert_close(found, (-0.3 * plain[0], *plain[1:]))
+
+
+@pytest.mark.parametrize("head", HEADS)
+def test_padding_changes_nothing(head):
+    adversary, features = make(head=head, schedule="constant")
+    together = adversary(features, MASK, DOMAINS)
+    alone = [
+        adversary(row[keep][None], keep[keep][None], domain[None])
+        for row, keep, domain in zip(features, MASK, DOMAINS, strict=True)
+    ]
+    assert together.item() == pytest.approx(sum(alone).item() / 4, abs=1e-3)
+
+
+def test_the_cnn_head_is_a_convolution():
+    head, features = CnnHead(6, 3), torch.randn(2, 5, 6)
+    kernel = head.filters.weight.view(-1, 3, 6).transpose(1, 2)
+    convolved = functional.conv1d(features.transpose(1, 2), kernel, head.filters.bias, padding=1)
+    expected = head.output(convolved.relu().amax(dim=2))
+    torch.testing.assert_close(head(features, torch.ones(2, 5, dtype=torch.bool)), expected)
+
+
+def test_metrics():
+    adversary, features = make(head="feedforward")
+    adversary.progress.fill_(0.1)
+    loss = adversary(features, MASK, torch.tensor([0, 2, 2, IGNORE]))
+    guesses = adversary.head(features, MASK).argmax(dim=1)
+    assert adversary.get_metrics(reset=True) == pytest.approx(
+        {
+            "domain_loss": loss.item(),
+            "domain_accuracy": (guesses == DOMAINS)[:3].sum().item() / 3,
+            "domain_majority": 2 / 3,
+            "lambda": math.tanh(0.5),
+        }
+    )
+    assert adversary.get_metrics()["domain_majority"] == 0
+
+
+def test_a_ramp_that_nothing_raises_is_an_error():
+    adversary, features = make()
+    with pytest.raises(ConfigurationError, match="adversary_schedule"):
+        adversary(features, MASK, DOMAINS)
+
+
+def test_the_loss_is_summed_over_tokens_and_averaged_over_labelled_sequences():
+    labels = torch.tensor([[0, 1, 1], [1, IGNORE, IGNORE], [IGNORE] * 3])
+    assert summed_cross_entropy(torch.zeros(3, 3, 2), labels) == pytest.approx(4 * math.log(2) / 2)
