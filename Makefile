@@ -3,8 +3,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
 
-# What `make bench` times: any corpus in the conll2005 format.
+# What `make bench` times: a corpus in the conll2005 format, and one in the framenet format.
 DATA ?= fixtures/conll2005/train
+FRAMES ?= fixtures/framenet/train
 # A trained model for the prediction figures. Decoding an untrained one takes longer.
 ARCHIVE ?=
 
@@ -43,3 +44,5 @@ lint: install
 
 bench: install
 	$(BIN)/python -m benchmarks.lstm $(DATA) $(if $(ARCHIVE),--archive $(ARCHIVE))
+	$(BIN)/python -m benchmarks.bigru $(FRAMES)
+	$(BIN)/python -m benchmarks.formats $(DATA)

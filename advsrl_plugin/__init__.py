@@ -2,9 +2,15 @@
 
 from advsrl_plugin.annotation import Argument, Predicate, Sentence
 from advsrl_plugin.callbacks.adversary_schedule import AdversarySchedule
+from advsrl_plugin.callbacks.best_delta import BestDelta
+from advsrl_plugin.callbacks.discriminator_step import DiscriminatorStep
+from advsrl_plugin.callbacks.self_labelling import SelfLabelling
+from advsrl_plugin.commands.convert import SrlConvert
 from advsrl_plugin.commands.score import SrlScore
-from advsrl_plugin.data.readers import Conll2005Reader, SrlJsonlReader
+from advsrl_plugin.data import readers
+from advsrl_plugin.data.feature_indexer import FeatureIndexer
 from advsrl_plugin.data.sampler import PropositionTokenSampler
+from advsrl_plugin.data.sentence_reader import SentenceReader
 from advsrl_plugin.data.vocabulary import FittedVocabulary
 from advsrl_plugin.decoding import ConstrainedDecoder, Constraints
 from advsrl_plugin.domains.cluster_indexer import DomainClusterIndexer, cluster_labels
@@ -12,6 +18,7 @@ from advsrl_plugin.domains.vector_indexer import WordVectorIndexer
 from advsrl_plugin.errors import InputError
 from advsrl_plugin.formats import FORMATS
 from advsrl_plugin.models.adversarial_tagger import AdversarialTagger
+from advsrl_plugin.models.domain_role_tagger import DomainRoleTagger
 from advsrl_plugin.modules.adversary import DomainAdversary
 from advsrl_plugin.modules.domain_heads import DomainHead
 from advsrl_plugin.modules.gradient_reversal import reverse_gradient
@@ -24,23 +31,29 @@ __all__ = [
     "AdversarialTagger",
     "AdversarySchedule",
     "Argument",
-    "Conll2005Reader",
+    "BestDelta",
     "ConstrainedDecoder",
     "ConstrainedSrlPredictor",
     "Constraints",
+    "DiscriminatorStep",
     "DomainAdversary",
     "DomainClusterIndexer",
     "DomainHead",
+    "DomainRoleTagger",
+    "FeatureIndexer",
     "FittedVocabulary",
     "HighwayRnn",
     "InputError",
     "Predicate",
     "PropositionTokenSampler",
+    "SelfLabelling",
     "Sentence",
-    "SrlJsonlReader",
+    "SentenceReader",
+    "SrlConvert",
     "SrlScore",
     "WordVectorEmbedder",
     "WordVectorIndexer",
     "cluster_labels",
+    "readers",
     "reverse_gradient",
 ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 Span = tuple[int, int]
@@ -13,6 +14,12 @@ MAX_WORDS = 2000
 """The longest sentence that is accepted anywhere."""
 
 VERB_ROLES = ("V", "C-V")
+
+NO_FRAME = ("OTHER", "Other_sense")
+"""What CALOR and ASFALDA give as the frame of a target that was examined and evokes none."""
+
+TARGET_DOMAIN = "(target)"
+"""The domain of the unlabelled text that a model adapts to."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,18 +57,16 @@ class Predicate:
         """The first token of the target."""
         return self.target[0][0]
 
+    @property
+    def evokes(self) -> bool:
+        """False for a candidate that turned out to evoke no frame."""
+        return self.sense not in NO_FRAME
+
     def verb_pieces(self) -> tuple[Argument, ...]:
         """The `V` and `C-V` pieces: by default, the parts of the target that no argument covers."""
         if self.verb is not None:
             return self.verb
-        free = (
-            token
-            for token in tokens_of(self.target)
-            if not any(a.start <= token < a.end for a in self.arguments or ())
-        )
-        return tuple(
-            Argument("C-V" if n else "V", start, end) for n, (start, end) in enumerate(runs(free))
-        )
+        return _default_verb(self.target, self.arguments or ())
 
     def pieces(self) -> list[Argument]:
         """The arguments and the verb's pieces, from left to right and outer before inner."""
@@ -81,13 +86,11 @@ class Predicate:
         arguments, verb = [], []
         for piece in pieces:
             if piece.role in VERB_ROLES:
-                verb.append(Argument(piece.role, piece.start, piece.end))
+                verb.append(shared_argument(piece.role, piece.start, piece.end))
             else:
                 arguments.append(piece)
-        plain = cls(target, lemma, sense, tuple(arguments), None, confidence)
-        if plain.verb_pieces() == tuple(verb):
-            return plain
-        return cls(target, lemma, sense, tuple(arguments), tuple(verb), confidence)
+        own = None if tuple(verb) == _default_verb(target, arguments) else tuple(verb)
+        return cls(target, lemma, sense, tuple(arguments), own, confidence)
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +125,11 @@ class Sentence:
         for predicate in self.predicates or ():
             _check_ranges(predicate, length)
 
+    @property
+    def is_labelled(self) -> bool:
+        """Whether some predicate has a sense or arguments to learn from."""
+        return any(p.sense or p.arguments is not None for p in self.predicates or ())
+
     def chars(self, start: int, end: int) -> Span | None:
         """Where the tokens `start:end` lie in the original document, if that is known."""
         return (self.offsets[start][0], self.offsets[end - 1][1]) if self.offsets else None
@@ -146,6 +154,17 @@ def runs(tokens: Iterable[int]) -> tuple[Span, ...]:
         start = spans.pop()[0] if spans and spans[-1][1] == token else token
         spans.append((start, token + 1))
     return tuple(spans)
+
+
+shared_argument = lru_cache(maxsize=16384)(Argument)
+"""`Argument`, made once for the same values: corpora repeat them, and making one is slow."""
+
+
+def _default_verb(target: tuple[Span, ...], arguments: Iterable[Argument]) -> tuple[Argument, ...]:
+    first, last = target[0][0], target[-1][1]
+    if covering := [(a.start, a.end) for a in arguments if a.start < last and first < a.end]:
+        target = runs(sorted(set(tokens_of(target)) - set(tokens_of(covering))))
+    return tuple([shared_argument("C-V" if n else "V", *span) for n, span in enumerate(target)])
 
 
 def _check_ranges(predicate: Predicate, length: int) -> None:

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from advsrl_plugin.annotation import Argument, Predicate
+from advsrl_plugin.annotation import VERB_ROLES, Argument, Predicate
 
 OUTSIDE = "O"
+JOINER = "|"
+"""Joins, in one tag, the roles that share a span."""
 
 
 def to_tags(predicate: Predicate, length: int) -> list[str]:
-    """The tags of `predicate`. Of pieces that overlap, the one that starts first is kept."""
-    return tags_of(without_overlaps(predicate.pieces()), length)
+    return tags_of(flatten(predicate.pieces()), length)
 
 
 def tags_of(pieces: Sequence[Argument], length: int) -> list[str]:
@@ -21,12 +22,19 @@ def tags_of(pieces: Sequence[Argument], length: int) -> list[str]:
     return tags
 
 
-def without_overlaps(pieces: Sequence[Argument]) -> list[Argument]:
-    """Those of the sorted `pieces` that one tag sequence can hold."""
+def flatten(pieces: Sequence[Argument], join: bool = True) -> list[Argument]:
+    """What one tag sequence can hold of the sorted `pieces`.
+
+    With `join`, roles on the same span become one. Of other pieces that overlap, the first is kept.
+    """
     kept: list[Argument] = []
     for piece in pieces:
         if not kept or kept[-1].end <= piece.start:
             kept.append(piece)
+        elif join and (kept[-1].start, kept[-1].end) == (piece.start, piece.end):
+            roles = {*kept[-1].role.split(JOINER), piece.role}
+            if roles.isdisjoint(VERB_ROLES):
+                kept[-1] = Argument(JOINER.join(sorted(roles)), piece.start, piece.end)
     return kept
 
 
@@ -38,7 +46,17 @@ def to_pieces(tags: Sequence[str], probabilities: Sequence[float] | None = None)
         kind = tags[start][0]
         if kind == "B":
             confidence = min(probabilities[start:end]) if probabilities else None
-            pieces.append(Argument(tags[start][2:], start, end, confidence))
+            for role in reversed(tags[start][2:].split(JOINER)):
+                pieces.append(Argument(role, start, end, confidence))
         if kind != "I":
             end = start
     return pieces[::-1]
+
+
+def first_stray(tags: Sequence[str]) -> int | None:
+    """The position of the first tag that is not well-formed BIO."""
+    for position, (before, tag) in enumerate(zip([OUTSIDE, *tags], tags, strict=False)):
+        continues = tag[:2] == "I-" and before[2:] == tag[2:]
+        if tag != OUTSIDE and not (tag[2:] and (tag[:2] == "B-" or continues)):
+            return position
+    return None

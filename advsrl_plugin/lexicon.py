@@ -1,4 +1,4 @@
-"""What training data says about predicates: the lemmas of a form and the senses of a lemma."""
+"""What is known of predicates: the lemmas of a form, the senses of a lemma, a frame's roles."""
 
 from __future__ import annotations
 
@@ -12,7 +12,9 @@ from advsrl_plugin.annotation import Predicate, Sentence, tokens_of
 Fact = tuple[str, str, str]
 """A relation, its subject and its object, such as `("lemma", "bought", "buy")`."""
 
-_ARGUMENT_ON_TARGET = ("layout", "target", "argument")
+_ARGUMENT_ON_TARGET = ("annotation", "target", "argument")
+_WIDER_VERB = ("annotation", "verb", "not the target")
+_ALL_TARGETS_MARKED = ("annotation", "sentence", "complete")
 
 
 class LemmaRule(NamedTuple):
@@ -30,6 +32,20 @@ class LemmaRule(NamedTuple):
         return form.removesuffix(self.remove) + self.add
 
 
+class LemmaRules:
+    """Finds the rules that fit a form."""
+
+    def __init__(self, rules: Iterable[LemmaRule]) -> None:
+        self._by_suffix = defaultdict(list)
+        for rule in rules:
+            self._by_suffix[rule.remove].append(rule)
+        self._longest = max(map(len, self._by_suffix), default=0)
+
+    def fitting(self, form: str, min_stem: int = 1) -> list[LemmaRule]:
+        cuts = range(max(min_stem, len(form) - self._longest), len(form) + 1)
+        return [rule for cut in cuts for rule in self._by_suffix.get(form[cut:], ())]
+
+
 def form_of(sentence: Sentence, predicate: Predicate) -> str:
     """The words of the target, in lower case."""
     return " ".join(sentence.words[token] for token in tokens_of(predicate.target)).lower()
@@ -38,6 +54,11 @@ def form_of(sentence: Sentence, predicate: Predicate) -> str:
 def lemma_of(predicate: Predicate) -> str | None:
     """The lemma, or where only a roleset is given, the roleset's."""
     return predicate.lemma or (predicate.sense or "").rpartition(".")[0] or None
+
+
+def entry_of(predicate: Predicate, form: str) -> str | None:
+    """What the predicate's sense is listed under: its lemma, or its form if the corpus has none."""
+    return lemma_of(predicate) or (form if predicate.sense else None)
 
 
 def sense_label(predicate: Predicate) -> str | None:
@@ -53,38 +74,47 @@ def sense_from(lemma: str | None, label: str) -> str:
 
 def facts(sentence: Sentence) -> Iterator[Fact]:
     """What `sentence` adds to a lexicon."""
+    if sentence.predicates is not None and not sentence.partial:
+        yield _ALL_TARGETS_MARKED
     for predicate in sentence.predicates or ():
-        if lemma := lemma_of(predicate):
-            yield "lemma", form_of(sentence, predicate), lemma
+        form = form_of(sentence, predicate)
+        if lemma := entry_of(predicate, form):
+            yield "lemma", form, lemma
             if label := sense_label(predicate):
                 yield "sense", lemma, label
-        if not any(p.start <= predicate.position < p.end for p in predicate.verb_pieces()):
+        if predicate.sense:
+            yield from (("role", predicate.sense, a.role) for a in predicate.arguments or ())
+        if predicate.verb is not None:
+            yield _WIDER_VERB
+        if any(a.start <= predicate.position < a.end for a in predicate.arguments or ()):
             yield _ARGUMENT_ON_TARGET
 
 
 class Lexicon:
     def __init__(self, known: Iterable[Fact]) -> None:
-        self._objects: dict[tuple[str, str], list[str]] = defaultdict(list)
-        ordered = sorted(set(known))
-        for relation, subject, value in ordered:
-            self._objects[relation, subject].append(value)
-        forms = [(form, lemma) for relation, form, lemma in ordered if relation == "lemma"]
-        self._lemmas = {lemma for _, lemma in forms}
-        self.targets_are_verbs = _ARGUMENT_ON_TARGET not in ordered
-        """Whether every target lies in its `V` span, as in PropBank's span annotation."""
+        distinct = set(known)
+        self._relations: dict[str, dict[str, list[str]]] = defaultdict(dict)
+        for relation, subject, value in sorted(distinct):
+            self._relations[relation].setdefault(subject, []).append(value)
+        self.forms = self._relations["lemma"]
+        """The lemmas that each form was seen with."""
+        self.roles = self._relations["role"]
+        """The roles or elements of each sense or frame."""
+        self.core_roles = self._relations["core"]
+        """Those of them that a frame file calls core."""
+        self.lemmas = {*self._relations["sense"], *(x for xs in self.forms.values() for x in xs)}
+
+        self.has_arguments_on_targets = _ARGUMENT_ON_TARGET in distinct
+        self.has_verb_spans = _WIDER_VERB in distinct
+        """Whether `V` is ever more than the target, as it is in PropBank's phrasal verbs."""
+        self.is_partial = _ALL_TARGETS_MARKED not in distinct
+        """Whether no sentence tells which words are not predicates."""
 
     def senses(self, lemma: str | None) -> Sequence[str]:
         """The sense labels of `lemma`; none if it is unknown."""
-        return self._objects.get(("sense", lemma or ""), ())
+        return self._relations["sense"].get(lemma or "", ())
 
     def ambiguities(self) -> list[tuple[str, str]]:
         """Each lemma that has several senses, paired with each of their labels."""
-        senses = ((lemma, self.senses(lemma)) for lemma in sorted(self._lemmas))
+        senses = self._relations["sense"].items()
         return [(lemma, label) for lemma, labels in senses if len(labels) > 1 for label in labels]
-
-    def lemmas(self, form: str) -> Sequence[str]:
-        """The lemmas that `form` was seen with."""
-        return self._objects.get(("lemma", form), ())
-
-    def knows(self, lemma: str) -> bool:
-        return lemma in self._lemmas

@@ -1,5 +1,6 @@
 """Timing, and our own side of each comparison."""
 
+import argparse
 import json
 import logging
 import random
@@ -10,14 +11,24 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import torch
 from allennlp.commands.train import TrainModel
 from allennlp.common import Params
 from allennlp.common.util import prepare_environment
 from allennlp.training import GradientDescentTrainer
 
-from advsrl_plugin import FORMATS, Sentence
+from advsrl_plugin import FORMATS, ConstrainedSrlPredictor, Sentence
+from advsrl_plugin.modules.precision import has_fast_bfloat16
 
 CONFIGS = Path(__file__).parent.parent / "training_configs"
+
+
+def arguments(description: str, format: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", help=f"a corpus in the {format} format")
+    parser.add_argument("--propositions", type=int, default=1200, help="to time a model on")
+    parser.add_argument("--rounds", type=int, default=3)
+    return parser
 
 
 def sample(path: str, format: str, propositions: int) -> list[Sentence]:
@@ -59,6 +70,16 @@ def epoch(trainer: GradientDescentTrainer) -> Callable[[], object]:
     return lambda: trainer._train_epoch(0)
 
 
+def predict(predictor: ConstrainedSrlPredictor, sentences: list[Sentence]) -> None:
+    predictor._model.eval()
+    predictor.predict_batch_json(
+        [
+            {"words": list(s.words), "predicates": [p.position for p in s.predicates or ()]}
+            for s in sentences
+        ]
+    )
+
+
 def race(jobs: dict[str, Callable[[], object]], rounds: int) -> dict[str, float]:
     """Each job's median seconds. The jobs take turns, so that noise falls on all alike."""
     times: dict[str, list[float]] = {name: [] for name in jobs}
@@ -68,6 +89,15 @@ def race(jobs: dict[str, Callable[[], object]], rounds: int) -> dict[str, float]
             job()
             times[name].append(time.perf_counter() - start)
     return {name: statistics.median(seconds) for name, seconds in times.items()}
+
+
+def describe(sentences: list[Sentence]) -> int:
+    """Prints what is timed and on what, and returns the number of propositions."""
+    lengths = [len(s.words) for s in sentences for _ in s.predicates or ()]
+    fast = "fast" if has_fast_bfloat16(torch.device("cpu")) else "no fast"
+    print(f"\n{len(lengths)} propositions of {statistics.mean(lengths):.1f} tokens,", end=" ")
+    print(f"{torch.get_num_threads()} threads, {fast} bfloat16")
+    return len(lengths)
 
 
 def report(task: str, seconds: dict[str, float], propositions: int) -> None:

@@ -1,6 +1,5 @@
 """Propositions a second for `he2017_adv`, and for allennlp-models' `srl` of the same size."""
 
-import argparse
 import cProfile
 import pstats
 import tempfile
@@ -21,7 +20,7 @@ from allennlp_models.structured_prediction import SrlReader
 from advsrl_plugin import ConstrainedSrlPredictor, Sentence
 from advsrl_plugin.bio import to_tags
 from advsrl_plugin.modules.precision import has_fast_bfloat16
-from benchmarks.harness import epoch, prepare, race, report, sample
+from benchmarks.harness import arguments, describe, epoch, predict, prepare, race, report, sample
 
 
 class PeerReader(SrlReader):
@@ -65,22 +64,12 @@ def peer_jobs(sentences: list[Sentence], tags: list[str]) -> tuple[Callable, Cal
         model, optimizer, loader, grad_norm=1.0, enable_default_callbacks=False
     )
 
-    def predict() -> None:
+    def predict_all() -> None:
         instances = reader._read(sorted(sentences, key=lambda s: len(s.words)), labelled=False)
         for batch in lazy_groups_of(instances, 128):
             model.eval().forward_on_instances(batch)
 
-    return epoch(trainer), predict
-
-
-def predict(predictor: ConstrainedSrlPredictor, sentences: list[Sentence]) -> None:
-    predictor._model.eval()
-    predictor.predict_batch_json(
-        [
-            {"words": list(s.words), "predicates": [p.position for p in s.predicates or ()]}
-            for s in sentences
-        ]
-    )
+    return epoch(trainer), predict_all
 
 
 def decoding_share(job: Callable[[], object]) -> float:
@@ -94,14 +83,10 @@ def decoding_share(job: Callable[[], object]) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", help="a corpus in the conll2005 format")
+    parser = arguments(__doc__, "conll2005")
     parser.add_argument("--archive", help="a trained he2017_adv, to predict with")
-    parser.add_argument("--propositions", type=int, default=1200)
-    parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     sentences = sample(args.data, "conll2005", args.propositions)
-    lengths = [len(s.words) for s in sentences for _ in s.predicates or ()]
 
     training, prediction = {}, {}
     fast = has_fast_bfloat16(torch.device("cpu"))
@@ -123,10 +108,9 @@ def main() -> None:
         trained = race({"srl, alternating_lstm": peer_training, **training}, args.rounds)
         predicted = race({"srl, alternating_lstm": peer_prediction, **prediction}, args.rounds)
 
-    print(f"\n{len(lengths)} propositions of {sum(lengths) / len(lengths):.1f} tokens,", end=" ")
-    print(f"{torch.get_num_threads()} threads, {'fast' if fast else 'no fast'} bfloat16")
-    report("train", trained, len(lengths))
-    report("predict", predicted, len(lengths))
+    count = describe(sentences)
+    report("train", trained, count)
+    report("predict", predicted, count)
     for name, job in prediction.items():
         print(f"decoding takes {decoding_share(job):.1%} of prediction for {name}")
 

@@ -7,10 +7,18 @@ from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 from hypothesis import settings
 
-from tests.helpers import DEV, TRAIN, read, tiny_config
+from tests.helpers import DEV, ROOT, TRAIN, read, tiny_config
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _in_the_project_root():
+    """The configs' default paths are relative to it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(ROOT)
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
+from allennlp.commands.train import train_model
 from allennlp.common import Params
+from allennlp.models import load_archive
+from allennlp.predictors import Predictor
 
 from advsrl_plugin import FORMATS
 
@@ -20,6 +23,11 @@ def read(path, format="conll2005"):
     return list(FORMATS[format].read(path))
 
 
+def read_text(folder, text, format, **options):
+    (folder / "mine.txt").write_text(text, encoding="utf-8")
+    return list(FORMATS[format].with_options(**options).read(folder / "mine.txt"))
+
+
 def config_file(folder, name, extra="{}", **arguments):
     """A user's one-line config: `name` called with `arguments`, plus the jsonnet in `extra`."""
     call = ", ".join(f"{key}={json.dumps(value, default=str)}" for key, value in arguments.items())
@@ -30,11 +38,17 @@ def config_file(folder, name, extra="{}", **arguments):
 
 def tiny_config(folder, vectors, name="he2017_adv", extra="{}", **arguments):
     """A config that trains on the fixtures in a moment."""
-    small = {"train": TRAIN, "dev": DEV, "epochs": 1, "layers": 2, "hidden": 16, **arguments}
+    small = {"epochs": 1, "layers": 2, "hidden": 16, **arguments}
     few_batches = "{data_loader+: {batch_sampler+: {min_batches: 6}}}"
     return Params.from_file(
         config_file(folder, name, f"{few_batches} + {extra}", vectors=vectors, **small)
     )
+
+
+def train(folder, vectors, name="he2017_adv", extra="{}", **arguments):
+    """Trains `tiny_config` into `folder/run`, and returns the archive's predictor."""
+    train_model(tiny_config(folder, vectors, name, extra, **arguments), folder / "run")
+    return Predictor.from_archive(load_archive(folder / "run/model.tar.gz"))
 
 
 def epoch_metrics(run, key):

@@ -1,5 +1,8 @@
-// The deep highway LSTM of He et al. 2017. docs/configs.md describes the arguments.
-local parts = import 'lib/parts.libsonnet';
+// The deep highway LSTM of He et al. 2017.
+// docs/configs.md describes the arguments.
+local data = import 'lib/data.libsonnet';
+local inputs = import 'lib/inputs.libsonnet';
+local training = import 'lib/training.libsonnet';
 
 function(
   train='fixtures/conll2005/train',
@@ -7,7 +10,8 @@ function(
   epochs=8,
   format='conll2005',
   language='en',
-  vectors='sentence-transformers/all-MiniLM-L6-v2',
+  reader={},
+  vectors=null,
   layers=8,
   hidden=300,
   recipe='fast',
@@ -24,22 +28,20 @@ function(
     transform_bias: if paper then 0 else -2,
   };
 
-  parts.data(format, train, dev, batch_tokens=800, language=language)
-  + parts.word_vectors(parts.vectors(vectors), word_dim)
-  + parts.trainer(epochs, learning_rate=0.002)
+  data.corpus(format, train, dev, language, reader, 'spans', batch_tokens=1400)
+  + inputs.word_vectors(inputs.source(vectors, language), word_dim)
+  + training.trainer(epochs, learning_rate=0.0012)
   + {
     model+: {
-      type: 'adversarial_tagger',
-      dropout: if paper then 0 else 0.1,
+      dropout: if paper then 0 else 0.15,
       conditioning: { type: 'indicator', embedding_dim: 100 },
       encoder: highway(word_dim + 100, hidden, layers),
       detector: { encoder: highway(word_dim, 100, 2) },
-      senses: {},
     },
   }
   + if !paper then {} else {
     vocabulary: { type: 'fitted' },
-    // About 80 propositions of CoNLL-2005.
+    // About 80 propositions of 30 tokens.
     data_loader: { batch_sampler: { type: 'proposition_tokens', max_tokens: 2400 } },
     trainer+: {
       optimizer: { type: 'adadelta', rho: 0.95, eps: 1e-6 },

@@ -1,7 +1,7 @@
 // He et al.'s tagger with the domain adversary of Marzinotto et al. 2019, section 6.
 // docs/configs.md describes the arguments.
 local he2017 = import 'he2017.jsonnet';
-local parts = import 'lib/parts.libsonnet';
+local training = import 'lib/training.libsonnet';
 
 function(
   train='fixtures/conll2005/train',
@@ -9,14 +9,16 @@ function(
   epochs=8,
   format='conll2005',
   language='en',
-  vectors='sentence-transformers/all-MiniLM-L6-v2',
+  reader={},
+  vectors=null,
   layers=8,
   hidden=300,
   recipe='fast',
-  domains='clusters',
+  unlabelled=null,
+  domains=null,
   clusters=5,
   head='cnn',
   max_lambda=1.0,
 )
-  he2017(train, dev, epochs, format, language, vectors, layers, hidden, recipe)
-  + parts.adversary(parts.vectors(vectors), domains, clusters, head, max_lambda)
+  he2017(train, dev, epochs, format, language, reader, vectors, layers, hidden, recipe)
+  + training.adversary(unlabelled, domains, clusters, head, max_lambda)

@@ -2,61 +2,55 @@
 
 import argparse
 import json
-import sys
-from dataclasses import asdict, replace
-from functools import partial
-from typing import Any
+from dataclasses import asdict
 
 from allennlp.commands.subcommand import Subcommand
 
+from advsrl_plugin.commands.arguments import exiting_on_bad_input, json_object
 from advsrl_plugin.errors import InputError
-from advsrl_plugin.formats import FORMATS, conll2005
+from advsrl_plugin.formats import FORMATS
+from advsrl_plugin.scoring import SCORERS
 from advsrl_plugin.scoring.corpora import score_corpora
 from advsrl_plugin.scoring.counts import Counts
-from advsrl_plugin.scoring.spans import SpanScorer
 
-# Scoring needs no words, so it takes the official scorer's bare props files too.
-_FORMATS = {
-    **FORMATS,
-    "conll2005": replace(
-        FORMATS["conll2005"], read_file=partial(conll2005.read, require_words=False)
-    ),
-}
+# Scoring needs no words, so conll2005 takes the official scorer's bare props files too.
+_FORMATS = {**FORMATS, "conll2005": FORMATS["conll2005_props"]}
 
 
 @Subcommand.register("srl-score")
 class SrlScore(Subcommand):
     def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:
-        summary = "Score semantic roles by the official CoNLL rules."
+        summary = "Score semantic roles by the corpus's official rules."
         command = parser.add_parser(self.name, description=summary, help=summary)
         command.add_argument("gold", help="a file, folder or glob with the right answers")
         command.add_argument("system", help="the same sentences, as the system labelled them")
-        command.add_argument("--format", choices=_FORMATS, default="conll2005", help="of both")
-        command.add_argument("--system-format", choices=_FORMATS, help="if it is another one")
+        command.add_argument("--format", choices=FORMATS, default="conll2005", help="of both")
+        command.add_argument("--system-format", choices=FORMATS, help="if it is another one")
+        command.add_argument("--options", type=json_object, default={}, help="--format's, as JSON")
+        command.add_argument("--task", choices=SCORERS, help="whose rules, if not the format's")
         command.add_argument("--json", action="store_true", help="print JSON, with fractions")
         command.set_defaults(func=_run)
         return command
 
 
+@exiting_on_bad_input
 def _run(args: argparse.Namespace) -> None:
-    scorer = SpanScorer()
-    gold = _FORMATS[args.format].read(args.gold)
-    system = _FORMATS[args.system_format or args.format].read(args.system)
-    try:
-        score_corpora(gold, system, scorer)
-    except InputError as error:
-        sys.exit(f"error: {error}")
-    totals = scorer.totals()
+    gold = _FORMATS[args.format].with_options(**args.options)
+    system = gold if args.system_format in (None, args.format) else _FORMATS[args.system_format]
+    task = args.task or gold.task or system.task or "spans"
+    scorer = SCORERS[task]()
+    score_corpora(gold.read(args.gold), system.read(args.system), scorer)
+    if not (totals := scorer.totals()):
+        raise InputError("no sentence is annotated", args.gold)
     if args.json:
-        roles = {role: _as_json(counts) for role, counts in scorer.by_role().items()}
-        print(json.dumps({**_as_json(scorer.overall()), **totals, "roles": roles}, indent=2))
+        roles = {role: {**c.scores(), **asdict(c)} for role, c in scorer.by_role().items()}
+        report = {**scorer.scores(), **asdict(scorer.overall()), "task": task, **totals}
+        print(json.dumps({**report, "roles": roles}, indent=2))
     else:
-        print("\n".join(f"{name.replace('_', ' ')}: {count}" for name, count in totals.items()))
-        print("\n" + _table({"Overall": scorer.overall(), **scorer.by_role()}))
-
-
-def _as_json(counts: Counts) -> dict[str, Any]:
-    return {**counts.scores(), **asdict(counts)}
+        for name, value in {"task": task, **totals}.items():
+            print(f"{name.replace('_', ' ')}: {value}")
+        levels = {f"({level})": counts for level, counts in scorer.levels().items()}
+        print("\n" + _table({"Overall": scorer.overall(), **levels, **scorer.by_role()}))
 
 
 def _table(rows: dict[str, Counts]) -> str:

@@ -1,10 +1,12 @@
 """Batches of equal work."""
 
 import random
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 
 from allennlp.data import BatchSampler, Instance
 
+from advsrl_plugin.annotation import TARGET_DOMAIN
 from advsrl_plugin.data.sentence_field import sentence_of
 
 
@@ -32,11 +34,20 @@ class PropositionTokenSampler(BatchSampler):
     min_batches : A small corpus gets a smaller budget, so that an epoch has about this many steps.
     length_noise : Lengths are scaled by a random factor of up to `1 + length_noise` either way
         before sorting, so that batches differ between epochs.
+    shuffle : True for training, which also leaves out the sentences that are not annotated.
+    target_share : Unlabelled target sentences are added to every training batch, this many for
+        each labelled one and of the same lengths, on top of the budget.
     """
 
     def __init__(
-        self, max_tokens: int, min_batches: int = 1, length_noise: float = 0.2, shuffle: bool = True
+        self,
+        max_tokens: int,
+        min_batches: int = 1,
+        length_noise: float = 0.2,
+        shuffle: bool = True,
+        target_share: float = 0.25,
     ) -> None:
+        self._target_share = target_share
         self._max_tokens = max_tokens
         self._min_batches = min_batches
         self._length_noise = length_noise if shuffle else 0.0
@@ -59,5 +70,25 @@ class PropositionTokenSampler(BatchSampler):
         keys = [
             len(s.words) * (1 + self._length_noise) ** generator.uniform(-1, 1) for s in sentences
         ]
-        budget = min(self._max_tokens, sum(costs) / self._min_batches)
-        return list(within_budget(sorted(range(len(keys)), key=keys.__getitem__), costs, budget))
+        order = sorted(range(len(keys)), key=keys.__getitem__)
+        target: list[int] = []
+        if self._shuffle:
+            target = [n for n in order if sentences[n].domain == TARGET_DOMAIN]
+            annotated = (n for n in order if sentences[n].predicates is not None)
+            order = [n for n in annotated if sentences[n].domain != TARGET_DOMAIN]
+        budget = min(self._max_tokens, sum(costs[n] for n in order) / self._min_batches)
+        batches = list(within_budget(order, costs, budget))
+        if target:
+            target_keys = [keys[n] for n in target]
+            for batch in batches:
+                count = max(1, int(len(batch) * self._target_share + generator.random()))
+                like = generator.choices(batch, k=count)
+                batch += (target[_near(target_keys, keys[n], generator)] for n in like)
+        return batches
+
+
+def _near(keys: Sequence[float], key: float, generator: random.Random) -> int:
+    """A random place among the tenth of the sorted `keys` that lies around `key`."""
+    width = max(1, len(keys) // 10)
+    start = min(max(bisect(keys, key) - width // 2, 0), len(keys) - width)
+    return start + generator.randrange(width)

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass, field
 from typing import Any, cast
 
 from allennlp.data import Field, Instance
 
-from advsrl_plugin.annotation import Sentence
+from advsrl_plugin.annotation import TARGET_DOMAIN, Sentence
 from advsrl_plugin.bio import OUTSIDE, to_tags
 from advsrl_plugin.formats import srl_jsonl
-from advsrl_plugin.lexicon import LemmaRule, facts
+from advsrl_plugin.lexicon import facts
 from advsrl_plugin.modules import namespaces
 
 
@@ -30,26 +29,25 @@ class SentenceField(Field[Any]):
     It makes no tensors, since which predicates a sentence has may be up to the model.
     """
 
-    __slots__ = ["sentence"]
+    __slots__ = ["frame_files", "sentence"]
 
-    def __init__(self, sentence: Sentence) -> None:
+    def __init__(self, sentence: Sentence, frame_files: tuple[str, ...] = ()) -> None:
         self.sentence = sentence
+        self.frame_files = frame_files
+        """What the `fitted` vocabulary adds to the lexicon."""
 
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
         sentence = self.sentence
         counter[namespaces.TAGS][OUTSIDE] += 1
         if sentence.domain is not None:
             counter[namespaces.DOMAINS][sentence.domain] += 1
+        if sentence.domain == TARGET_DOMAIN:
+            return
         for predicate in sentence.predicates or ():
-            for tag in to_tags(predicate, len(sentence.words)):
-                counter[namespaces.TAGS][tag] += 1
-        for fact in facts(sentence):
-            counter[namespaces.LEXICON][json.dumps(fact)] += 1
-            relation, subject, value = fact
-            if relation == "lemma":
-                counter[namespaces.LEMMA_RULES][json.dumps(LemmaRule.between(subject, value))] += 1
-            elif relation == "sense":
-                counter[namespaces.SENSES][value] += 1
+            if predicate.arguments is not None:
+                for tag in to_tags(predicate, len(sentence.words)):
+                    counter[namespaces.TAGS][tag] += 1
+        namespaces.count_facts(facts(sentence), counter)
 
     def get_padding_lengths(self) -> dict[str, int]:
         return {}

@@ -11,8 +11,12 @@ from allennlp.data import Instance, Vocabulary
 from allennlp.data.fields import TextField
 from allennlp.data.vocabulary import DEFAULT_NON_PADDED_NAMESPACES
 
+from advsrl_plugin.annotation import TARGET_DOMAIN
+from advsrl_plugin.data.sentence_field import SentenceField
 from advsrl_plugin.domains import attachments
 from advsrl_plugin.domains.fitted_indexer import FittedIndexer
+from advsrl_plugin.formats.frame_files import read_facts
+from advsrl_plugin.modules.namespaces import count_facts
 
 
 @Vocabulary.register("fitted", constructor="fit")
@@ -38,7 +42,14 @@ class FittedVocabulary(Vocabulary):
         counter: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
         indexers: dict[int, FittedIndexer] = {}
         sentences = defaultdict(list)
+        frame_files: set[str] = set()
         for instance in instances:
+            if isinstance(annotation := instance.fields.get("annotation"), SentenceField):
+                frame_files.update(annotation.frame_files)
+                if annotation.sentence.domain == TARGET_DOMAIN:
+                    # Words that only it has would let the adversary tell the domains apart by id.
+                    annotation.count_vocab_items(counter)
+                    continue
             instance.count_vocab_items(counter)
             for field in instance.fields.values():
                 if isinstance(field, TextField):
@@ -48,6 +59,8 @@ class FittedVocabulary(Vocabulary):
                             indexers[id(indexer)] = indexer
                             sentences[id(indexer)].append(words)
 
+        for path in frame_files:
+            count_facts(read_facts(path), counter)
         vocab = cls(
             counter={name: dict(sorted(counts.items())) for name, counts in counter.items()},
             min_count=min_count or {},

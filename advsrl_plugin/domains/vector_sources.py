@@ -45,7 +45,7 @@ class TextFileVectors(VectorSource):
         rows: dict[str, int] = {}
         vectors: list[np.ndarray] = []
         dim = 0
-        for number, line in read_lines(path):
+        for number, line in enumerate(read_lines(path), 1):
             fields = line.rstrip("\n\t ").replace("\t", " ").split(" ")
             if fields == [""]:
                 continue

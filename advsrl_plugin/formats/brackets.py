@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from advsrl_plugin.annotation import Argument
+from advsrl_plugin.annotation import Argument, Sentence, shared_argument
 from advsrl_plugin.errors import quote
-from advsrl_plugin.formats.columns import Block
+from advsrl_plugin.formats.columns import Block, predicates_by_word
+from advsrl_plugin.lexicon import lemma_of
 
 _ROLE = r"[^()*\s]"
 _CELL = re.compile(rf"((?:\({_ROLE}+)*)\*((?:{_ROLE}*\))*)")
@@ -38,7 +39,7 @@ def read_brackets(block: Block, column: int) -> list[Argument]:
             if not unclosed or name not in ("", unclosed[-1][0]):
                 raise block.error(f"{quote(cell)} {where} closes a span that is not open", row)
             role, start, place = unclosed.pop()
-            spans.insert(place, Argument(role, start, row + 1))
+            spans.insert(place, shared_argument(role, start, row + 1))
     if unclosed:
         role, start, _ = unclosed[-1]
         raise block.error(f"the span ({role}* {where} is never closed", start)
@@ -59,3 +60,13 @@ def format_brackets(pieces: Sequence[Argument], length: int) -> list[str]:
         opening[piece.start] += "(" + piece.role
         closing[piece.end - 1] += ")"
     return [f"{left}*{right}" for left, right in zip(opening, closing, strict=True)]
+
+
+def format_targets(sentence: Sentence) -> tuple[list[str], list[str]]:
+    """The columns of sense numbers and of lemmas. A predicate without a lemma has its word."""
+    senses, lemmas = (["-"] * len(sentence.words) for _ in range(2))
+    for row, predicate in predicates_by_word(sentence).items():
+        lemma = lemma_of(predicate) or sentence.words[row].lower()
+        lemmas[row] = "_" if lemma == "-" or "*" in lemma else lemma
+        senses[row] = (predicate.sense or "").rpartition(".")[2] or "-"
+    return senses, lemmas

@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from itertools import compress, groupby, islice
+from operator import not_
 from pathlib import Path
+from typing import NamedTuple
 
-from advsrl_plugin.annotation import MAX_WORDS
+from advsrl_plugin.annotation import MAX_WORDS, Predicate, Sentence
 from advsrl_plugin.errors import InputError, quote
 from advsrl_plugin.formats.files import read_lines
 
@@ -15,8 +17,7 @@ _CELL = re.compile(r"[^ \t\r\n]+")  # str.split would also cut a word at a no-br
 Column = Sequence[str]
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     """The columns of one sentence, and where they stand."""
 
     path: Path
@@ -31,26 +32,38 @@ class Block:
         return InputError(cause, self.path, self.lines[row])
 
 
-def read_blocks(path: Path) -> Iterator[Block]:
-    """The sentences of a file whose fields are separated by spaces or tabs."""
-    lines: list[int] = []
-    rows: list[list[str]] = []
-    for number, line in read_lines(path):
-        cells = line.split() if line.isascii() else _CELL.findall(line)
-        if cells:
-            lines.append(number)
-            rows.append(cells)
-            if len(rows) > MAX_WORDS:
-                cause = f"over {MAX_WORDS} lines without the blank line that ends a sentence"
-                raise InputError(cause, path, lines[0])
-        elif rows:
-            yield _transpose(path, lines, rows)
-            lines, rows = [], []
-    if rows:
-        yield _transpose(path, lines, rows)
+def split_cells(line: str, tabs: bool = False) -> list[str]:
+    """With `tabs`, a line that has tabs is cut at those alone, so its cells may have spaces."""
+    if tabs and "\t" in line:
+        return [cell for part in line.split("\t") if (cell := part.strip(" \n"))]
+    return _CELL.findall(line)
 
 
-def _transpose(path: Path, lines: list[int], rows: list[list[str]]) -> Block:
+def read_blocks(path: Path, tabs: bool = False, skip: re.Pattern | None = None) -> Iterator[Block]:
+    """The sentences of a file, without the lines that start as `skip`."""
+    first = 1
+    for blank, group in groupby(read_lines(path), str.isspace):
+        if blank:
+            first += sum(1 for _ in group)
+            continue
+        lines = list(islice(group, MAX_WORDS + 1))
+        if len(lines) > MAX_WORDS:
+            cause = f"over {MAX_WORDS} lines without the blank line that ends a sentence"
+            raise InputError(cause, path, first)
+        numbers: Sequence[int] = range(first, first + len(lines))
+        first += len(lines)
+        if skip and not all(kept := list(map(not_, map(skip.match, lines)))):
+            numbers, lines = list(compress(numbers, kept)), list(compress(lines, kept))
+        text = "".join(lines)
+        if text.isascii() and not (tabs and " " in text):
+            rows = list(map(str.split, lines))  # what `split_cells` comes to, and much faster
+        else:
+            rows = [split_cells(line, tabs) for line in lines]
+        if rows:
+            yield _transpose(path, numbers, rows)
+
+
+def _transpose(path: Path, lines: Sequence[int], rows: list[list[str]]) -> Block:
     try:
         return Block(path, lines, list(zip(*rows, strict=True)))
     except ValueError:
@@ -63,10 +76,25 @@ def _transpose(path: Path, lines: list[int], rows: list[list[str]]) -> Block:
         raise InputError(cause, path, lines[odd]) from None
 
 
-def format_block(columns: Sequence[Column]) -> str:
+def format_block(columns: Sequence[Column], tabs: bool = False) -> str:
     """The lines of one sentence, tab-separated, and the blank line after them."""
-    for column in columns:
-        for cell in column:
-            if not _CELL.fullmatch(cell):
+    rows = zip(*(check_cells(column, tabs) for column in columns), strict=True)
+    return "".join("\t".join(row) + "\n" for row in rows) + "\n" * bool(columns[0])
+
+
+def check_cells(cells: Column, tabs: bool = False) -> Column:
+    """The `cells`, if `split_cells` would give them back."""
+    if split_cells("\t".join(cells).replace("\r", "\t").replace("\n", "\t"), tabs) != list(cells):
+        for cell in cells:
+            if split_cells(cell.replace("\r", "\t").replace("\n", "\t") + "\t", tabs) != [cell]:
                 raise ValueError(f"a column cannot hold {quote(cell)}: it is empty or has a space")
-    return "".join("\t".join(row) + "\n" for row in zip(*columns, strict=True)) + "\n"
+    return cells
+
+
+def predicates_by_word(sentence: Sentence) -> dict[int, Predicate]:
+    """The predicates in order, for a layout that marks each on a word of its own."""
+    predicates = sorted(sentence.predicates or (), key=lambda predicate: predicate.position)
+    by_word = {predicate.position: predicate for predicate in predicates}
+    if len(by_word) < len(predicates):
+        raise ValueError("this layout cannot hold two predicates on one word")
+    return by_word

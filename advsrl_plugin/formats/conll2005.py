@@ -9,8 +9,14 @@ from pathlib import Path
 
 from advsrl_plugin.annotation import Predicate, Sentence
 from advsrl_plugin.errors import quote
-from advsrl_plugin.formats.brackets import format_brackets, read_brackets
-from advsrl_plugin.formats.columns import Block, Column, format_block, read_blocks
+from advsrl_plugin.formats.brackets import format_brackets, format_targets, read_brackets
+from advsrl_plugin.formats.columns import (
+    Block,
+    Column,
+    format_block,
+    predicates_by_word,
+    read_blocks,
+)
 
 UNKNOWN_WORD = "<no word>"
 """Stands for each word of a props file that has no words file. No column can hold it."""
@@ -163,16 +169,15 @@ def _placeholder(feature: str) -> str:
 def write(sentence: Sentence) -> str:
     """The official pasted layout: word, POS, parse, named entity, sense, target, arguments."""
     length = len(sentence.words)
-    senses, lemmas = ["-"] * length, ["-"] * length
-    predicates = sorted(sentence.predicates or (), key=lambda predicate: predicate.position)
-    for predicate in predicates:
-        row = predicate.position
-        if lemmas[row] != "-":
-            raise ValueError(f"CoNLL-2005 cannot hold two predicates on word {row}")
-        lemma, _, number = (predicate.sense or "").rpartition(".")
-        lemma = predicate.lemma or lemma or sentence.words[row].lower()
-        lemmas[row] = "_" if lemma == "-" else lemma
-        senses[row] = number or "-"
     syntax = (sentence.features.get(name, [_placeholder(name)] * length) for name in _SYNTAX["tbb"])
-    arguments = (format_brackets(predicate.pieces(), length) for predicate in predicates)
-    return format_block([sentence.words, *syntax, senses, lemmas, *arguments])
+    return format_block([sentence.words, *syntax, *format_targets(sentence), *_arguments(sentence)])
+
+
+def write_props(sentence: Sentence) -> str:
+    """Targets and arguments alone, which is what `srl-eval.pl` reads."""
+    return format_block([format_targets(sentence)[1], *_arguments(sentence)])
+
+
+def _arguments(sentence: Sentence) -> list[list[str]]:
+    predicates = predicates_by_word(sentence).values()
+    return [format_brackets(predicate.pieces(), len(sentence.words)) for predicate in predicates]

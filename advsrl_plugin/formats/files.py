@@ -2,10 +2,12 @@
 
 import glob
 import gzip
+import io
 import os
 import re
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -49,16 +51,24 @@ def stem(path: Path) -> str:
     return Path(path.name.removesuffix(".gz")).stem
 
 
-def read_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The lines of a UTF-8 file, which may be gzipped, with their numbers."""
+def read_lines(path: Path) -> Iterator[str]:
+    """The lines of a UTF-8 file, which may be gzipped."""
+    return chain.from_iterable(_read_chunks(path))
+
+
+def _read_chunks(path: Path) -> Iterator[list[str]]:
     opener: Any = gzip.open if path.suffix == ".gz" else open
+    done = 0
     try:
         with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape") as file:
-            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
-                if len(line) > MAX_LINE:
-                    raise InputError(f"the line has over {MAX_LINE:,} characters", path, number)
-                if not line.isascii() and _UNDECODED.search(line):
+            while text := file.read(1 << 16) + file.readline(MAX_LINE + 1):
+                lines = io.StringIO(text, newline="\n").readlines()
+                if not text.isascii() and (undecoded := _UNDECODED.search(text)):
+                    number = done + text.count("\n", 0, undecoded.start()) + 1
                     raise InputError("this is not UTF-8 text; save it as UTF-8", path, number)
-                yield number, line
+                done += len(lines)
+                if len(lines[-1]) > MAX_LINE:
+                    raise InputError(f"the line has over {MAX_LINE:,} characters", path, done)
+                yield lines
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"cannot read the file: {error}", path) from error

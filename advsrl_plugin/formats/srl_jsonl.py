@@ -28,7 +28,7 @@ _TYPE_NAMES = {str: "a string", list: "a list", dict: "an object", bool: "true o
 
 def read(path: Path) -> Iterator[Sentence]:
     """The sentences of a file. A line may also be a document, `{"sentences": [...]}`."""
-    for number, line in read_lines(path):
+    for number, line in enumerate(read_lines(path), 1):
         if line.isspace():
             continue
         try:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from advsrl_plugin.annotation import Predicate, Sentence
-from advsrl_plugin.bio import tags_of, without_overlaps
+from advsrl_plugin.bio import flatten, tags_of
 
 _SHORT_ROLE = re.compile(r"^([CR]-)?A(?=[0-9A]$|M-)")
 
@@ -22,7 +22,7 @@ def to_verbs(sentence: Sentence) -> list[dict[str, Any]]:
 
 
 def _verb(words: tuple[str, ...], predicate: Predicate) -> dict[str, Any]:
-    pieces = [replace(p, role=long_role(p.role)) for p in without_overlaps(predicate.pieces())]
+    pieces = [replace(p, role=long_role(p.role)) for p in flatten(predicate.pieces())]
     marked = list(words)
     for piece in pieces:
         marked[piece.start] = f"[{piece.role}: {marked[piece.start]}"

@@ -1,10 +1,10 @@
 """The one model: a semantic role labeller with an optional domain adversary."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from math import inf
-from typing import Any, Optional
+from typing import Any, NamedTuple, Optional
 
 import torch
 from allennlp.common import Lazy
@@ -16,24 +16,32 @@ from allennlp.nn import InitializerApplicator
 from allennlp.nn.util import get_text_field_mask
 from torch import Tensor, nn
 
-from advsrl_plugin.annotation import Predicate, Sentence
+from advsrl_plugin.annotation import TARGET_DOMAIN, Predicate, Sentence
 from advsrl_plugin.data.sentence_field import SentenceBatch
-from advsrl_plugin.decoding import ConstrainedDecoder, Constraints
+from advsrl_plugin.decoding import ConstrainedDecoder
+from advsrl_plugin.errors import one_of
 from advsrl_plugin.formats import srl_jsonl
-from advsrl_plugin.metrics import SrlMetric
+from advsrl_plugin.metrics.delta_sweep import DELTAS
+from advsrl_plugin.metrics.tagger_metrics import TaggerMetrics
 from advsrl_plugin.models.domain_labels import DomainLabels
+from advsrl_plugin.models.frame_role_tagger import FrameRoleTagger
 from advsrl_plugin.models.propositions import Propositions
 from advsrl_plugin.models.role_tagger import RoleTagger
 from advsrl_plugin.modules.adversary import DomainAdversary
 from advsrl_plugin.modules.conditioning import Conditioning
-from advsrl_plugin.modules.predicate_detector import PredicateDetector
+from advsrl_plugin.modules.predicate_detector import Found, PredicateDetector
 from advsrl_plugin.modules.sense_classifier import SenseClassifier
-from advsrl_plugin.modules.tally import ratio, read_tally
-from advsrl_plugin.scoring.predicates import SenseScorer, TargetScorer
-from advsrl_plugin.scoring.spans import SpanScorer
+from advsrl_plugin.scoring import SCORERS
 
 _TOKENS_AT_ONCE = 4000
 """How many tokens of propositions are encoded together in prediction, which bounds its memory."""
+
+
+class _Scored(NamedTuple):
+    propositions: Propositions
+    states: Tensor
+    roles: Tensor
+    senses: Any
 
 
 @Model.register("adversarial_tagger")
@@ -47,10 +55,10 @@ class AdversarialTagger(Model):
 
     # Parameters
 
-    domains : Where the adversary's labels come from: `clusters` or `gold`.
+    task : `spans`, `dependencies` or `frames`, which decides how predictions are scored.
+    domains : Where the adversary's labels come from: `clusters`, `gold` or `source_target`.
     dropout : On the words' features, after the embedder and the sentence encoder.
-    constraints : The fields of `Constraints`, for decoding.
-    delta : Added to P(O) in decoding.
+    deltas : Where validation and `allennlp evaluate` sample the precision/recall curve.
     """
 
     default_predictor = "constrained_srl"
@@ -61,106 +69,106 @@ class AdversarialTagger(Model):
         embedder: TextFieldEmbedder,
         conditioning: Lazy[Conditioning],
         encoder: Seq2SeqEncoder,
+        task: str = "spans",
         sentence_encoder: Optional[Seq2SeqEncoder] = None,
+        roles: Optional[Lazy[RoleTagger]] = None,
         detector: Optional[Lazy[PredicateDetector]] = None,
         senses: Optional[Lazy[SenseClassifier]] = None,
         adversary: Optional[Lazy[DomainAdversary]] = None,
         domains: Optional[DomainLabels] = None,
         dropout: float = 0.0,
-        constraints: Optional[dict[str, bool]] = None,
-        delta: float = 0.0,
+        deltas: Optional[list[float]] = None,
         initializer: Optional[InitializerApplicator] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
+        word_dim = (sentence_encoder or embedder).get_output_dim()
+        state_dim = encoder.get_output_dim()
         self.embedder, self.sentence_encoder, self.encoder = embedder, sentence_encoder, encoder
         self.dropout = nn.Dropout(dropout)
-        word_dim, state_dim = (
-            (sentence_encoder or embedder).get_output_dim(),
-            encoder.get_output_dim(),
-        )
         self.conditioning = conditioning.construct(input_dim=word_dim)
         check_dimensions_match(
             self.conditioning.get_output_dim(), encoder.get_input_dim(), "conditioning", "encoder"
         )
-        self.roles = RoleTagger(vocab, state_dim, Constraints(**constraints or {}), delta)
-        self.detector = detector.construct(input_dim=word_dim) if detector else None
-        self.senses = (
-            senses.construct(vocab=vocab, input_dim=word_dim + state_dim) if senses else None
-        )
+        roles = roles or Lazy(FrameRoleTagger if task == "frames" else RoleTagger)
+        self.roles = roles.construct(vocab=vocab, input_dim=state_dim)
+        self.detector = detector.construct(vocab=vocab, input_dim=word_dim) if detector else None
+        both_dims = word_dim + state_dim
+        self.senses = senses.construct(vocab=vocab, input_dim=both_dims) if senses else None
+        if task == "frames" and not (self.senses and isinstance(self.roles, FrameRoleTagger)):
+            raise ConfigurationError('Frames need "senses", and "roles" of type frame_elements.')
         self.adversary, self._domains = None, domains
         if adversary:
             if domains is None:
-                raise ConfigurationError('An adversary needs "domains": "clusters" or "gold".')
-            self.adversary = adversary.construct(
-                input_dim=state_dim, num_domains=domains.num_domains
-            )
+                raise ConfigurationError('An adversary needs "domains", such as "clusters".')
+            size = domains.num_domains
+            self.adversary = adversary.construct(input_dim=state_dim, num_domains=size)
         if initializer:
             initializer(self)
+        scorer = SCORERS[one_of(task, SCORERS, "task")]
+        sweep = DELTAS if deltas is None else deltas
+        self._metrics = TaggerMetrics(scorer, sweep, bool(detector), bool(senses))
 
-        self._losses: Counter[str] = Counter()
-        self._role_metric = SrlMetric(SpanScorer)
-        self._target_metric = SrlMetric(TargetScorer)
-        self._sense_metric = SrlMetric(SenseScorer)
-
-    def forward(
-        self, tokens: TextFieldTensors, annotation: SentenceBatch
-    ) -> dict[str, Any]:
+    def forward(self, tokens: TextFieldTensors, annotation: SentenceBatch) -> dict[str, Any]:
         """The `loss` on what is annotated; outside training, also each sentence's `prediction`."""
-        gold = sentences = annotation.sentences
+        gold = annotation.sentences
         words, mask = self._encode_words(tokens)
         losses = {"tag_loss": 0 * words.sum()}  # a batch may have no predicate at all
+        sentences, losses["predicate_loss"], found = self._find_predicates(words, mask, gold)
 
-        if self.detector:
-            target_logits = self.detector(words, mask)
-            losses["predicate_loss"] = self.detector.loss(target_logits, gold)
-            if not self.training:
-                detected = self.detector.detect(target_logits, mask)
-                blank = [Sentence(sentence.words) for sentence in gold]
-                self._target_metric(_fill_unannotated(blank, detected), gold)
-                sentences = _fill_unannotated(gold, detected)
-
-        labelled: list[Predicate] = []
+        deltas = [self.roles.delta.item(), *self._metrics.sweep.deltas]
+        labelled: list[list[Predicate]] = [[] for _ in deltas]
         for propositions in Propositions.split(sentences, mask, max_tokens=inf):
-            states, tag_logits, sense_features = self._score(words, propositions)
-            losses["tag_loss"] = self.roles.loss(tag_logits, propositions)
+            scored = self._score(words, propositions)
+            losses["tag_loss"] = self.roles.loss(scored.roles, propositions)
             if self.senses:
                 losses["sense_loss"] = self.senses.loss(
-                    sense_features, propositions.forms, propositions.predicates
+                    scored.senses, propositions.forms, propositions.predicates
                 )
-            if self.adversary and self._domains:
-                domains = self._domains(tokens, gold).to(mask.device)[propositions.sentence_ids]
-                losses["domain_loss"] = self.adversary(states, propositions.mask, domains)
+            if self.adversary:
+                losses["domain_loss"] = self._domain_loss(scored, tokens, gold)
             if not self.training:
-                labelled = self._label(propositions, tag_logits, sense_features)
+                labelled = self._label(scored, deltas)
 
-        self._losses.update({name: loss.item() for name, loss in losses.items()}, batches=1)
-        output: dict[str, Any] = {"loss": sum(losses.values())}
-        if not self.training:
-            output["prediction"] = _regroup(sentences, labelled)
-            self._role_metric(output["prediction"], gold)
-            self._sense_metric(output["prediction"], gold)
-        return output
+        self._metrics.add_losses(losses)
+        if self.training:
+            return {"loss": sum(losses.values())}
+        prediction, *sweep = (_regroup(sentences, predicates) for predicates in labelled)
+        self._metrics.update(gold, prediction, sweep, found)
+        return {"loss": sum(losses.values()), "prediction": prediction}
 
     @torch.no_grad()
     def annotate(
         self,
         tokens: TextFieldTensors,
         annotation: SentenceBatch,
-        decoder: ConstrainedDecoder | None = None,
-        delta: float | None = None,
+        decoder: Optional[ConstrainedDecoder] = None,
+        delta: Optional[float] = None,
     ) -> list[Sentence]:
         """Labels a batch, finding predicates where none are marked. No loss, and no metrics."""
-        sentences = annotation.sentences
+        given = sentences = annotation.sentences
         words, mask = self._encode_words(tokens)
-        if self.detector and any(sentence.predicates is None for sentence in sentences):
-            detected = self.detector.detect(self.detector(words, mask), mask)
-            sentences = _fill_unannotated(sentences, detected)
-        labelled = []
-        for propositions in Propositions.split(sentences, mask, _TOKENS_AT_ONCE):
-            _, tag_logits, sense_features = self._score(words, propositions)
-            labelled += self._label(propositions, tag_logits, sense_features, decoder, delta)
-        return _regroup(sentences, labelled)
+        if any(sentence.predicates is None for sentence in given):
+            sentences = self._find_predicates(words, mask, given)[0]
+        deltas = [self.roles.delta.item() if delta is None else delta]
+        labelled = [
+            predicate
+            for propositions in Propositions.split(sentences, mask, _TOKENS_AT_ONCE)
+            for predicate in self._label(self._score(words, propositions), deltas, decoder)[0]
+        ]
+        return [
+            _without_non_frames(sentence) if before.predicates is None else sentence
+            for before, sentence in zip(given, _regroup(sentences, labelled), strict=True)
+        ]
+
+    def discriminator_loss(self, tokens: TextFieldTensors, annotation: SentenceBatch) -> Tensor:
+        """The domain loss on fixed features, for the adversary's own step."""
+        gold = annotation.sentences
+        with torch.no_grad():
+            words, mask = self._encode_words(tokens)
+            sentences = self._find_predicates(words, mask, gold)[0]
+            groups = [self._score(words, p) for p in Propositions.split(sentences, mask, inf)]
+        return self._domain_loss(groups[0], tokens, gold) if groups else words.new_zeros(())
 
     def _encode_words(self, tokens: TextFieldTensors) -> tuple[Tensor, Tensor]:
         """Shapes: (sentences, tokens, width) and (sentences, tokens)."""
@@ -170,58 +178,65 @@ class AdversarialTagger(Model):
             words = self.dropout(self.sentence_encoder(words, mask))
         return words, mask
 
-    def _score(self, words: Tensor, propositions: Propositions) -> tuple[Tensor, Tensor, Any]:
-        """The encoder's states, the logits of tags, and the sense classifier's features."""
+    def _find_predicates(
+        self, words: Tensor, mask: Tensor, given: list[Sentence]
+    ) -> tuple[list[Sentence], Tensor, Found]:
+        """The sentences with the predicates to encode, the detector's loss, and all it found.
+
+        In training, a sentence without labels is of use only as the adversary's target text.
+        """
+        loss, found = words.new_zeros(()), []
+        if self.detector:
+            search = not self.training or any(s.predicates is None for s in given)
+            loss, found = self.detector(words, mask, given, search)
+        sentences = []
+        for sentence, detected in zip_longest(given, found):
+            adapting = self.adversary and sentence.domain == TARGET_DOMAIN
+            if self.training and not (sentence.is_labelled or adapting):
+                sentence = replace(sentence, predicates=())
+            elif sentence.predicates is None:
+                sentence = replace(sentence, predicates=detected)
+            sentences.append(sentence)
+        return sentences, loss, found
+
+    def _score(self, words: Tensor, propositions: Propositions) -> _Scored:
         copies = propositions.copies(words)
-        states = self.encoder(self.conditioning(copies, propositions.targets), propositions.mask)
-        sense_features = None
+        inputs = self.conditioning(copies, propositions.targets)
+        states = self.encoder(inputs, propositions.mask)
+        senses = None
         if self.senses:
             at_target = [propositions.at_target(features) for features in (copies, states)]
-            sense_features = self.senses(torch.cat(at_target, dim=1))
-        return states, self.roles(states), sense_features
+            senses = self.senses(torch.cat(at_target, dim=1))
+        return _Scored(propositions, states, self.roles(inputs, states, propositions), senses)
+
+    def _domain_loss(
+        self, scored: _Scored, tokens: TextFieldTensors, sentences: Sequence[Sentence]
+    ) -> Tensor:
+        assert self.adversary is not None
+        assert self._domains is not None
+        domains = self._domains(tokens, sentences).to(scored.states.device)
+        rows = scored.propositions
+        return self.adversary(scored.states, rows.mask, domains[rows.sentence_ids])
 
     def _label(
-        self,
-        propositions: Propositions,
-        tag_logits: Tensor,
-        sense_features: Tensor,
-        decoder: ConstrainedDecoder | None = None,
-        delta: float | None = None,
-    ) -> list[Predicate]:
+        self, scored: _Scored, deltas: Sequence[float], decoder: Optional[ConstrainedDecoder] = None
+    ) -> list[list[Predicate]]:
+        propositions = scored.propositions
         # A corpus gives the target and the lemma. Its sense and its arguments are the answers.
         predicates = [
             Predicate(p.target, p.lemma, confidence=p.confidence) for p in propositions.predicates
         ]
         if self.senses:
-            predicates = self.senses.choose(sense_features, propositions.forms, predicates)
-        return self.roles.decode(tag_logits, propositions, predicates, decoder, delta)
+            predicates = self.senses.choose(scored.senses, propositions.forms, predicates)
+        return self.roles.decode(scored.roles, propositions, predicates, deltas, decoder)
 
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
         predictions = [srl_jsonl.to_json(sentence) for sentence in output_dict["prediction"]]
         return {**output_dict, "prediction": predictions}
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        losses = read_tally(self._losses, reset)
-        batches = losses.pop("batches", 0)
-        metrics = {name: ratio(total, batches) for name, total in losses.items()}
-        if not self.training:
-            metrics.update(self._role_metric.get_metric(reset))
-            if self.detector:
-                metrics.update(self._target_metric.get_metric(reset))
-            if self.senses:
-                metrics.update(self._sense_metric.get_metric(reset))
-        if self.adversary:
-            metrics.update(self.adversary.get_metrics(reset))
-        return metrics
-
-
-def _fill_unannotated(
-    sentences: Sequence[Sentence], detected: Sequence[tuple[Predicate, ...]]
-) -> list[Sentence]:
-    return [
-        replace(sentence, predicates=found) if sentence.predicates is None else sentence
-        for sentence, found in zip(sentences, detected, strict=True)
-    ]
+        metrics = self._metrics.read(self.training, reset)
+        return {**metrics, **self.adversary.get_metrics(reset)} if self.adversary else metrics
 
 
 def _regroup(sentences: Sequence[Sentence], predicates: Iterable[Predicate]) -> list[Sentence]:
@@ -231,3 +246,8 @@ def _regroup(sentences: Sequence[Sentence], predicates: Iterable[Predicate]) -> 
         replace(s, predicates=tuple(next(remaining) for _ in s.predicates)) if s.predicates else s
         for s in sentences
     ]
+
+
+def _without_non_frames(sentence: Sentence) -> Sentence:
+    kept = tuple(predicate for predicate in sentence.predicates or () if predicate.evokes)
+    return replace(sentence, predicates=kept)

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import torch
 from allennlp.common import Registrable
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
 from torch import Tensor
 
-from advsrl_plugin.annotation import Sentence
+from advsrl_plugin.annotation import TARGET_DOMAIN, Sentence
 from advsrl_plugin.domains.cluster_indexer import centroids, cluster_labels
 from advsrl_plugin.modules import namespaces
 from advsrl_plugin.modules.losses import IGNORE
@@ -42,3 +43,17 @@ class GoldDomains(DomainLabels):
 
     def __call__(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Tensor:
         return torch.tensor([self._ids.get(s.domain or "", IGNORE) for s in sentences])
+
+
+@DomainLabels.register("source_target")
+class SourceTargetDomains(DomainLabels):
+    """0 for the labelled data, and 1 for the unlabelled target text (Yang et al. 2019)."""
+
+    num_domains = 2
+
+    def __init__(self, vocab: Vocabulary) -> None:
+        if TARGET_DOMAIN not in namespaces.labels(vocab, namespaces.DOMAINS):
+            raise ConfigurationError("source_target domains need unlabelled target text.")
+
+    def __call__(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Tensor:
+        return torch.tensor([int(sentence.domain == TARGET_DOMAIN) for sentence in sentences])

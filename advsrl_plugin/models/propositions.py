@@ -20,8 +20,9 @@ class Propositions:
         self, pairs: Sequence[tuple[int, Predicate]], sentences: Sequence[Sentence], mask: Tensor
     ) -> None:
         self.predicates = [predicate for _, predicate in pairs]
+        self.sentences = [sentences[n] for n, _ in pairs]
         self.forms = [form_of(sentences[n], predicate) for n, predicate in pairs]
-        self.lengths = [len(sentences[n].words) for n, _ in pairs]
+        self.lengths = [len(sentence.words) for sentence in self.sentences]
         self.sentence_ids = torch.tensor([n for n, _ in pairs], device=mask.device)
         self.positions = torch.tensor([p.position for p in self.predicates], device=mask.device)
         # Shape of both: (propositions, tokens)

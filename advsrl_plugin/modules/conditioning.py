@@ -32,3 +32,34 @@ class IndicatorConditioning(Conditioning):
 
     def forward(self, words: Tensor, targets: Tensor) -> Tensor:
         return torch.cat([words, self.indicator(targets.long())], dim=-1)
+
+
+@Conditioning.register("distance")
+class DistanceConditioning(Conditioning):
+    """Appends an embedding of each word's signed distance to the target, and the target's words.
+
+    The distance is 0 on all of the target, and `max_distance` stands for all that are greater.
+    """
+
+    def __init__(
+        self, input_dim: int, embedding_dim: int = 50, target_dim: int = 50, max_distance: int = 20
+    ) -> None:
+        super().__init__()
+        self._output_dim = input_dim + embedding_dim + target_dim
+        self._max_distance = max_distance
+        self.distance = nn.Embedding(2 * max_distance + 1, embedding_dim)
+        self.target = nn.Linear(input_dim, target_dim)
+
+    def get_output_dim(self) -> int:
+        return self._output_dim
+
+    def forward(self, words: Tensor, targets: Tensor) -> Tensor:
+        # Counting only the words outside the target puts both its neighbours at distance 1.
+        outside = (~targets).cumsum(dim=1)
+        first = targets.long().argmax(dim=1, keepdim=True)
+        before = torch.arange(targets.size(1), device=targets.device) < first
+        distances = (outside - first - before.long()).masked_fill(targets, 0)
+        distances = distances.clamp(-self._max_distance, self._max_distance) + self._max_distance
+        weights = (targets / targets.sum(dim=1, keepdim=True)).to(words.dtype).unsqueeze(1)
+        target = self.target(weights @ words).expand(-1, words.size(1), -1)
+        return torch.cat([words, self.distance(distances), target], dim=-1)

@@ -57,13 +57,12 @@ class RnnHead(DomainHead):
 
 @DomainHead.register("per_token")
 class PerTokenHead(DomainHead):
-    """One hidden layer on each token alone: the discriminator of Yang et al. 2019."""
+    """Classifies each token alone. With `hidden_dim` 0, the softmax of Yang et al. 2019."""
 
     def __init__(self, input_dim: int, num_domains: int, hidden_dim: int = 100) -> None:
         super().__init__()
-        self.layers = nn.Sequential(
-            nn.Linear(input_dim, hidden_dim), nn.ReLU(), nn.Linear(hidden_dim, num_domains)
-        )
+        hidden = [nn.Linear(input_dim, hidden_dim), nn.ReLU()] if hidden_dim else []
+        self.layers = nn.Sequential(*hidden, nn.Linear(hidden_dim or input_dim, num_domains))
 
     def forward(self, features: Tensor, mask: Tensor) -> Tensor:
         return self.layers(features)

@@ -3,15 +3,8 @@
 from functools import cache
 
 import torch
-from allennlp.common.checks import ConfigurationError
 
 PRECISIONS = ("auto", "bfloat16", "float32")
-
-
-def check_precision(precision: str) -> str:
-    if precision not in PRECISIONS:
-        raise ConfigurationError(f"precision must be one of {PRECISIONS}, found {precision!r}")
-    return precision
 
 
 def compute_dtype(precision: str, weight: torch.Tensor) -> torch.dtype:

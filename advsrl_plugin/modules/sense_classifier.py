@@ -1,7 +1,6 @@
 """Choosing a predicate's lemma and sense."""
 
 import json
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,7 +10,7 @@ from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
 from advsrl_plugin.annotation import Predicate
-from advsrl_plugin.lexicon import LemmaRule, lemma_of, sense_from, sense_label
+from advsrl_plugin.lexicon import LemmaRule, LemmaRules, entry_of, lemma_of, sense_from, sense_label
 from advsrl_plugin.modules import namespaces
 from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
 
@@ -36,10 +35,7 @@ class SenseClassifier(nn.Module, FromParams):
         self._pair_ids = {pair: n for n, pair in enumerate(self._lexicon.ambiguities(), 1)}
         entries = namespaces.labels(vocab, namespaces.LEMMA_RULES)
         self._rule_ids = {LemmaRule(*json.loads(entry)): n for n, entry in enumerate(entries)}
-        self._rules_by_suffix = defaultdict(list)
-        for rule in self._rule_ids:
-            self._rules_by_suffix[rule.remove].append(rule)
-        self._longest_suffix = max(map(len, self._rules_by_suffix), default=0)
+        self._rules = LemmaRules(self._rule_ids)
 
         self.hidden = nn.Sequential(
             nn.Linear(input_dim, hidden_dim), nn.ReLU(), nn.Dropout(dropout)
@@ -56,7 +52,7 @@ class SenseClassifier(nn.Module, FromParams):
         return self.hidden(targets)
 
     def loss(self, hidden: Tensor, forms: Sequence[str], gold: Sequence[Predicate]) -> Tensor:
-        lemmas = [lemma_of(predicate) for predicate in gold]
+        lemmas = [entry_of(*pair) for pair in zip(gold, forms, strict=True)]
         rules, senses = [], []
         for form, lemma, predicate in zip(forms, lemmas, gold, strict=True):
             rule = LemmaRule.between(form, lemma) if lemma else None
@@ -103,14 +99,11 @@ class SenseClassifier(nn.Module, FromParams):
         return logits + barred.index_put((rows, labels), own)
 
     def _best_lemma(self, form: str, scores: Sequence[float]) -> str | None:
-        rules = [LemmaRule.between(form, lemma) for lemma in self._lexicon.lemmas(form)] or [
-            rule
-            for cut in range(max(1, len(form) - self._longest_suffix), len(form) + 1)
-            for rule in self._rules_by_suffix.get(form[cut:], ())
-        ]
+        seen = [LemmaRule.between(form, lemma) for lemma in self._lexicon.forms.get(form, ())]
+        rules = seen or self._rules.fitting(form)
 
         def score(rule: LemmaRule) -> float:
-            known = self._lexicon.knows(rule.apply(form))
+            known = rule.apply(form) in self._lexicon.lemmas
             return scores[self._rule_ids[rule]] + _KNOWN_LEMMA_BONUS * known
 
         if not rules:

@@ -4,7 +4,7 @@ import json
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Optional
+from typing import Optional
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import JsonDict
@@ -14,16 +14,16 @@ from allennlp.nn.util import move_to_device
 from allennlp.predictors import Predictor
 
 from advsrl_plugin.annotation import Sentence
-from advsrl_plugin.data.readers import SentenceReader
 from advsrl_plugin.data.sampler import within_budget
 from advsrl_plugin.data.sentence_field import sentence_of
+from advsrl_plugin.data.sentence_reader import SentenceReader
 from advsrl_plugin.decoding import ConstrainedDecoder
-from advsrl_plugin.errors import quote
-from advsrl_plugin.formats import FORMATS, srl_jsonl
+from advsrl_plugin.errors import one_of, quote
+from advsrl_plugin.formats import FORMATS, WRITABLE, srl_jsonl
+from advsrl_plugin.formats.text_splitter import TextSplitter
 from advsrl_plugin.formats.verbs import to_verbs
 from advsrl_plugin.models.adversarial_tagger import AdversarialTagger
 from advsrl_plugin.predictors.requests import Request, parse_request
-from advsrl_plugin.predictors.text_splitter import TextSplitter
 
 logger = logging.getLogger(__name__)
 
@@ -72,8 +72,8 @@ class ConstrainedSrlPredictor(Predictor):
                 "constrained_srl needs an adversarial_tagger and an SRL reader"
             )
         super().__init__(model, dataset_reader, frozen)
-        self._input_format = _one_of(input_format, ("json", "sentence", "text"), "input_format")
-        self._output_format = _one_of(output_format, tuple(FORMATS), "output_format")
+        self._input_format = one_of(input_format, ("json", "sentence", "text"), "input_format")
+        self._output_format = one_of(output_format, WRITABLE, "output_format")
         own = model.roles.decoder
         self._decoder = ConstrainedDecoder(own.tags, replace(own.constraints, **constraints or {}))
         self._delta = delta
@@ -91,7 +91,7 @@ class ConstrainedSrlPredictor(Predictor):
     def predict_batch_json(self, inputs: list[JsonDict]) -> list[JsonDict]:
         requests = [self._parse(data) for data in inputs]
         valid = [request for request in requests if isinstance(request, Request)]
-        labelled = iter(self.label([sentence for r in valid for sentence in r.sentences]))
+        labelled = iter(self._label([sentence for r in valid for sentence in r.sentences]))
         answers = []
         for data, request in zip(inputs, requests, strict=True):
             if isinstance(request, Request):
@@ -106,10 +106,22 @@ class ConstrainedSrlPredictor(Predictor):
         return self.predict_batch_instance([instance])[0]
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[JsonDict]:
-        return [_answer(sentence) for sentence in self.label(list(map(sentence_of, instances)))]
+        return [_answer(sentence) for sentence in self._label(list(map(sentence_of, instances)))]
 
     def label(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """The `sentences` with senses and arguments, and with predicates where they had `None`."""
+        return self._label(self._prepare(sentences))
+
+    def _prepare(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """The `sentences` with the model's features. Raises `ValueError` if it cannot take one."""
+        prepared = list(self._dataset_reader.with_features(sentences))
+        for sentence in prepared:
+            self._dataset_reader.check_features(sentence)
+            if sentence.predicates is None and not self._model.detector:
+                raise ValueError("this model has no detector: give 'words' and 'predicates'")
+        return prepared
+
+    def _label(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         labelled = [s if s.words else replace(s, predicates=()) for s in sentences]
         lengths = [len(sentence.words) for sentence in sentences]
         to_do = (n for n, sentence in enumerate(labelled) if sentence.predicates != ())
@@ -130,9 +142,7 @@ class ConstrainedSrlPredictor(Predictor):
             if isinstance(data, _Line) and data.error:
                 raise ValueError(data.error)
             request = parse_request(data, self._splitter)
-            if not self._model.detector and any(s.predicates is None for s in request.sentences):
-                raise ValueError("this model has no detector: give 'words' and 'predicates'")
-            return request
+            return replace(request, sentences=self._prepare(request.sentences))
         except ValueError as error:
             if not isinstance(data, _Line):
                 raise
@@ -155,22 +165,17 @@ class ConstrainedSrlPredictor(Predictor):
         return request
 
     def dump_line(self, outputs: JsonDict) -> str:
-        if self._output_format != "srl_jsonl" and "error" not in outputs:
-            write = FORMATS[self._output_format].write
+        if self._output_format == "srl_jsonl":
+            return json.dumps(outputs) + "\n"
+        if "error" not in outputs:
             try:
                 sentences = map(srl_jsonl.from_json, outputs.get("sentences", [outputs]))
-                return "".join(write(sentence) for sentence in sentences if sentence.words)
+                return "".join(map(FORMATS[self._output_format].write, sentences))
             except ValueError as error:
-                logger.warning("Not written: %s", error)
+                logger.warning("Not written as %s: %s", self._output_format, error)
                 outputs = {"error": str(error)}
-        return json.dumps(outputs) + ("\n" if self._output_format == "srl_jsonl" else "\n\n")
+        return json.dumps(outputs) + "\n\n"
 
 
 def _answer(sentence: Sentence) -> JsonDict:
     return {**srl_jsonl.to_json(sentence), "verbs": to_verbs(sentence)}
-
-
-def _one_of(value: Any, choices: Sequence[str], name: str) -> str:
-    if value not in choices:
-        raise ConfigurationError(f"{name} must be one of {', '.join(choices)}, found {value!r}")
-    return value

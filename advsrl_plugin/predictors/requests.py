@@ -5,7 +5,7 @@ from typing import Any
 
 from advsrl_plugin.annotation import Sentence
 from advsrl_plugin.formats import srl_jsonl
-from advsrl_plugin.predictors.text_splitter import TextSplitter
+from advsrl_plugin.formats.text_splitter import TextSplitter
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,14 @@ class Scorer(ABC):
 
     def scores(self) -> dict[str, float]:
         """At least `precision`, `recall` and `f1`, as fractions."""
-        return self.overall().scores()
+        scores = self.overall().scores()
+        for level, counts in self.levels().items():
+            scores.update(counts.scores(f"{level}_"))
+        return scores
+
+    def levels(self) -> dict[str, Counts]:
+        """The counts behind the corpus's other figures."""
+        return {}
 
     def totals(self) -> dict[str, int]:
         """What else was counted, such as sentences."""
@@ -40,6 +47,14 @@ class Scorer(ABC):
 
     def _counts(self, *key: str) -> Counts:
         return Counts(*(self.tally[(*key, kind)] for kind in ("correct", "excess", "missed")))
+
+    def _count(self, level: str, gold: Iterable[Any], predicted: Iterable[Any]) -> None:
+        """Pairs equal items one to one, and counts them under `level`."""
+        expected, found = Counter(gold), Counter(predicted)
+        correct = (expected & found).total()
+        self.tally[level, "correct"] += correct
+        self.tally[level, "excess"] += found.total() - correct
+        self.tally[level, "missed"] += expected.total() - correct
 
     def _count_roles(self, gold: Iterable[Item], predicted: Iterable[Item]) -> list[Item]:
         """Pairs equal items one to one, counts them by role, and returns those left over."""

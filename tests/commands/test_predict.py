@@ -49,5 +49,5 @@ def test_a_corpus_can_be_labelled_and_scored(predict, allennlp, run):
     scores = json.loads(
         allennlp("srl-score", DEV, output, "--system-format", "srl_jsonl", "--json")
     )
-    expected = json.loads((run / "metrics.json").read_text())["best_validation_f1"]
+    expected = json.loads((run / "metrics.json").read_text())["best_validation_fmax"]
     assert scores["f1"] == pytest.approx(expected)

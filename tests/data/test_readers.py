@@ -5,7 +5,8 @@ import pytest
 from allennlp.common import Params
 from allennlp.data.data_loaders import MultiProcessDataLoader
 
-from advsrl_plugin import Conll2005Reader, PropositionTokenSampler, SrlJsonlReader
+from advsrl_plugin import PropositionTokenSampler
+from advsrl_plugin.data.readers import Conll2005Reader, SrlJsonlReader
 from advsrl_plugin.data.sentence_field import sentence_of
 from tests.helpers import DEV, TRAIN, read
 

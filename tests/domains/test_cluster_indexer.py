@@ -5,7 +5,8 @@ from allennlp.data import Batch, Token, Vocabulary
 from allennlp.nn.util import get_text_field_mask
 from sklearn.cluster import KMeans
 
-from advsrl_plugin import Conll2005Reader, DomainClusterIndexer, FittedVocabulary, cluster_labels
+from advsrl_plugin import DomainClusterIndexer, FittedVocabulary, cluster_labels
+from advsrl_plugin.data.readers import Conll2005Reader
 from advsrl_plugin.domains.vector_sources import TextFileVectors
 from tests.helpers import DEV, TRAIN, read
 

@@ -11,10 +11,10 @@ from advsrl_plugin import (
     FittedVocabulary,
     InputError,
     Sentence,
-    SrlJsonlReader,
     WordVectorEmbedder,
     WordVectorIndexer,
 )
+from advsrl_plugin.data.readers import SrlJsonlReader
 from advsrl_plugin.domains.vector_sources import SpacyVectors, TextFileVectors, TransformerVectors
 
 GLOVE = "cat 1 0.5\nCat 2 2\ndog -1 0\n. . . 3 3\n7 4 4\n"

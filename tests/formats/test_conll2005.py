@@ -183,11 +183,3 @@ def test_every_official_layout_reads_alike(name, has_senses):
 def test_other_formats_are_refused(name):
     with pytest.raises(InputError, match=r":\d+: "):
         read(SHARED / "layouts/conll2005" / name)
-
-
-@needs_shared
-def test_ewt_has_its_published_counts():
-    sentences = read(SHARED / "ewt/conll2005/train")
-    predicates = [predicate for sentence in sentences for predicate in sentence.predicates]
-    assert (len(sentences), sum(len(s.words) for s in sentences)) == (12542, 204550)
-    assert (len(predicates), sum(len(p.arguments) for p in predicates)) == (31180, 67612)

@@ -34,11 +34,11 @@ def test_the_training_metric_is_the_score_of_the_predictions(run, predictor, tmp
     score_corpora(read(DEV), predictor.label(read(DEV)), scorer)
     metrics = json.loads((run / "metrics.json").read_text())
     assert 0 < scorer.overall().f1 < 1
-    assert metrics["best_validation_f1"] == pytest.approx(scorer.overall().f1)
+    assert metrics["best_validation_fmax"] == pytest.approx(scorer.overall().f1)
     evaluated = evaluate_from_archive(
         run / "model.tar.gz", str(DEV), predictions_output_file=str(tmp_path / "out")
     )
-    assert evaluated["f1"] == metrics["best_validation_f1"]
+    assert evaluated["f1"] == metrics["best_validation_fmax"]
     assert evaluated["lambda"] == metrics["best_validation_lambda"]
     assert {"tag_loss", "domain_loss", "domain_accuracy", "domain_majority"} <= set(evaluated)
 

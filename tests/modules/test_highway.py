@@ -5,7 +5,6 @@ from allennlp.modules import Seq2SeqEncoder
 
 from advsrl_plugin import HighwayRnn
 from advsrl_plugin.modules import precision
-from advsrl_plugin.modules.highway import layer as layer_module
 
 LENGTHS = [4, 7, 1, 0, 7, 3]
 
@@ -17,17 +16,29 @@ def lstm_step(layer, x, h, c):
     return t.sigmoid() * o.sigmoid() * c.tanh() + (1 - t.sigmoid()) * k, c
 
 
-def reference(encoder, inputs, masks):
-    """One sequence and one token at a time, with autograd. `masks` has one for each layer."""
+def gru_step(layer, x, h, c):
+    *from_input, k = (layer.input_weight @ x).chunk(5)
+    r, z, t, n = (torch.cat(from_input) + layer.bias).chunk(4)
+    q, from_r, from_z, from_t = (layer.state_weight @ h).chunk(4)
+    r, z, t = (r + from_r).sigmoid(), (z + from_z).sigmoid(), (t + from_t).sigmoid()
+    return t * ((1 - z) * (n + r * q).tanh() + z * h) + (1 - t) * k, c
+
+
+def reference(encoder, inputs, masks, step=lstm_step):
+    """One sequence and one token at a time, with autograd. `masks` maps layers to dropout masks."""
     outputs = []
     ranks = torch.tensor(LENGTHS).sort(descending=True, stable=True).indices.argsort()
     for tokens, length, rank in zip(inputs, LENGTHS, ranks, strict=True):
-        sequence = list(tokens[:length])
+        sequence, halves = list(tokens[:length]), []
         for depth, layer in enumerate(encoder.layers):
-            h = c = inputs.new_zeros(encoder.get_output_dim())
+            h = c = inputs.new_zeros(6)
+            states = [None] * length
             for n in reversed(range(length)) if depth % 2 else range(length):
-                h, c = lstm_step(layer, sequence[n], h, c)
-                sequence[n] = h = h * masks[depth][rank] if masks else h
+                h, c = step(layer, sequence[n], h, c)
+                states[n] = h = h * masks[layer][rank] if masks else h
+            halves.append(states)
+            if len(halves) == 1 + encoder.is_bidirectional():
+                sequence, halves = [torch.cat(parts) for parts in zip(*halves, strict=True)], []
         padding = [inputs.new_zeros(encoder.get_output_dim())] * (inputs.size(1) - length)
         outputs.append(torch.stack(sequence + padding))
     return torch.stack(outputs)
@@ -46,24 +57,51 @@ def with_gradients(outputs, encoder, inputs):
 
 
 @pytest.mark.parametrize("dropout", [0.0, 0.4])
-@pytest.mark.parametrize("num_layers", [1, 2, 3])
-def test_values_and_gradients_equal_a_plain_loop(monkeypatch, num_layers, dropout):
-    encoder, inputs, mask = make(num_layers=num_layers, recurrent_dropout=dropout)
-    masks, draw = [], layer_module.functional.dropout
-    monkeypatch.setattr(
-        layer_module.functional, "dropout", lambda *a: masks.append(draw(*a)) or masks[-1]
+@pytest.mark.parametrize(("num_layers", "both"), [(1, False), (2, False), (3, False), (2, True)])
+@pytest.mark.parametrize(("cell", "step"), [("lstm", lstm_step), ("gru", gru_step)])
+def test_values_and_gradients_equal_a_plain_loop(cell, step, num_layers, both, dropout):
+    encoder, inputs, mask = make(
+        cell=cell, num_layers=num_layers, bidirectional=both, recurrent_dropout=dropout
     )
+    masks = {}
+
+    def note_mask(layer, arguments, states):
+        """What was dropped in a sequence's first step must stay dropped in all."""
+        masks[layer] = (states[: arguments[1].step_sizes[0]] != 0).double() / (1 - dropout)
+
+    for layer in encoder.layers:
+        layer.register_forward_hook(note_mask)
     ours = with_gradients(encoder(inputs, mask), encoder, inputs)
-    assert len(masks) == (num_layers if dropout else 0)
-    expected = with_gradients(reference(encoder, inputs, masks), encoder, inputs)
+    assert all(mask.all() != bool(dropout) for mask in masks.values())
+    expected = with_gradients(reference(encoder, inputs, masks, step), encoder, inputs)
     torch.testing.assert_close(ours, expected)
 
 
+def test_the_plain_lstm_equals_that_of_torch():
+    encoder, inputs, mask = make(cell="plain_lstm", bidirectional=True)
+    stock = torch.nn.LSTM(5, 6, bidirectional=True, batch_first=True).double()
+    for layer, (from_input, from_state, bias, unused) in zip(
+        encoder.layers, stock.all_weights, strict=True
+    ):
+        pairs = [
+            (from_input, layer.input_weight),
+            (from_state, layer.state_weight),
+            (bias, layer.bias),
+        ]
+        for theirs, ours in pairs:
+            g, i, f, o = ours.detach().chunk(4)
+            theirs.data = torch.cat([i, f, g, o])
+        unused.data.zero_()
+    outputs = encoder(inputs, mask)[0, :4], stock(inputs[:1, :4])[0][0]
+    torch.testing.assert_close(*(with_gradients(x, torch.nn.Identity(), inputs) for x in outputs))
+
+
 @pytest.mark.skipif(torch.__version__ < "2", reason="bfloat16 on a CPU needs torch 2")
-def test_bfloat16_is_close_to_float32():
-    encoder, inputs, mask = make(torch.float32, num_layers=4, precision="bfloat16")
+@pytest.mark.parametrize(("cell", "step"), [("lstm", lstm_step), ("gru", gru_step)])
+def test_bfloat16_is_close_to_float32(cell, step):
+    encoder, inputs, mask = make(torch.float32, cell=cell, num_layers=4, precision="bfloat16")
     ours = with_gradients(encoder(inputs, mask), encoder, inputs)
-    expected = with_gradients(reference(encoder, inputs, None), encoder, inputs)
+    expected = with_gradients(reference(encoder, inputs, None, step), encoder, inputs)
     for found, exact in zip(ours, expected, strict=True):
         assert found.dtype == torch.float32
         assert 1e-4 < (found - exact).norm() / exact.norm() < 0.03

@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from allennlp.common.checks import ConfigurationError
 from allennlp.predictors import Predictor
 from allennlp_models.structured_prediction.predictors.srl import SemanticRoleLabelerPredictor
 
@@ -130,5 +129,5 @@ def test_bad_requests_and_arguments_raise(predictor, archive):
         predictor.predict_json({"words": ["Go"], "predicates": [1]})
     with pytest.raises(ValueError, match="the limit is 2000"):
         predictor.predict("a " * 2001)
-    with pytest.raises(ConfigurationError, match="output_format must be"):
+    with pytest.raises(ValueError, match="output_format must be"):
         Predictor.from_archive(archive, extra_args={"output_format": "xml"})

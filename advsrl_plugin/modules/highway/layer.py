@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.autograd.function import once_differentiable
 from torch.nn import functional
 
-from advsrl_plugin.modules.highway.cells import Cell
+from advsrl_plugin.modules.highway.cell import Cell, Run
 from advsrl_plugin.modules.highway.packing import Packing
 
 
@@ -21,8 +21,10 @@ class HighwayLayer(nn.Module):
         self._cell = cell
         self._hidden_size = hidden_size
         self._dropout = dropout
-        biases = torch.tensor([*cell.initial_biases[:-1], transform_bias])
-        self.input_weight = _orthonormal_blocks(len(biases) + 1, hidden_size, input_size)
+        biases = torch.tensor(cell.initial_biases(float(transform_bias)))
+        self.input_weight = _orthonormal_blocks(
+            len(biases) + cell.has_highway, hidden_size, input_size
+        )
         self.state_weight = _orthonormal_blocks(len(biases), hidden_size, hidden_size)
         self.bias = nn.Parameter(biases.repeat_interleave(hidden_size))
 
@@ -31,7 +33,7 @@ class HighwayLayer(nn.Module):
         if self.training and self._dropout:
             ones = rows.new_ones(packing.step_sizes[0], self._hidden_size)
             keep = functional.dropout(ones, self._dropout)
-        bias = functional.pad(self.bias, (0, self._hidden_size))
+        bias = functional.pad(self.bias, (0, self._hidden_size * self._cell.has_highway))
         weights = (w.to(rows.dtype) for w in (self.input_weight, bias, self.state_weight))
         return _Recurrence.apply(rows, *weights, keep, packing, self._cell)
 
@@ -57,19 +59,21 @@ class _Recurrence(torch.autograd.Function):
         cell: Cell,
     ) -> Tensor:
         gates = torch.addmm(bias, rows, input_weight.t()).view(len(rows), -1, state_weight.size(1))
-        states = cell.forward(gates, state_weight, keep, packing)
-        ctx.save_for_backward(rows, input_weight, state_weight, gates, keep, *states)
+        h, saved = cell.forward(Run(gates, state_weight, keep, packing))
+        ctx.save_for_backward(rows, input_weight, state_weight, gates, keep, h, saved)
         ctx.packing, ctx.cell = packing, cell
-        return states[0]
+        return h
 
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, d_h: Tensor) -> tuple[Tensor | None, ...]:
-        rows, input_weight, state_weight, gates, keep, *states = ctx.saved_tensors
+        rows, input_weight, state_weight, gates, keep, h, saved = ctx.saved_tensors
         packing = ctx.packing
         d_h = d_h.clone(memory_format=torch.contiguous_format)
-        d_gates, d_recurrent = ctx.cell.backward(d_h, gates, state_weight, keep, packing, *states)
-        h_before = states[0].index_select(0, packing.previous)
+        d_gates, d_recurrent = ctx.cell.backward(
+            Run(gates, state_weight, keep, packing), h, saved, d_h
+        )
+        h_before = h.index_select(0, packing.previous)
         d_state_weight = d_recurrent[packing.step_sizes[0] :].t() @ h_before
         d_rows = d_gates @ input_weight
         return d_rows, d_gates.t() @ rows, d_gates.sum(0), d_state_weight, None, None, None

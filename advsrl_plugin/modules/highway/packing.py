@@ -41,9 +41,10 @@ class Packing:
     def reverse(self, rows: Tensor) -> Tensor:
         return rows.index_select(0, self.reversal)
 
-    def steps(self, rows: Tensor) -> tuple[Tensor, ...]:
-        """A view of `rows` for each step."""
-        return rows.split_with_sizes(self.step_sizes)
+    def steps(self, *tensors: Tensor) -> list[tuple[int, tuple[Tensor, ...]]]:
+        """For each step, its size and a view of its rows in each of the `tensors`."""
+        views = zip(*(rows.split_with_sizes(self.step_sizes) for rows in tensors), strict=True)
+        return list(zip(self.step_sizes, views, strict=True))
 
     def shifted(self, rows: Tensor) -> Tensor:
         """For each row, that of the token before it, or zeros."""

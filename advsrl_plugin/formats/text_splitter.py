@@ -1,10 +1,11 @@
 """From raw text to words and sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 
 import spacy
 from spacy.pipeline import Sentencizer
-from spacy.tokens import Token
+from spacy.tokens import Doc, Token
 
 from advsrl_plugin.annotation import Sentence
 
@@ -16,7 +17,7 @@ class TextSplitter:
     """spaCy's rules for `language`, which need no trained pipeline."""
 
     def __init__(self, language: str) -> None:
-        self._tokenizer = spacy.blank(language).tokenizer
+        self._tokenizer = _tokenizer(language)
         self._sentencizer = Sentencizer()
 
     def sentence(self, text: str) -> Sentence:
@@ -32,10 +33,15 @@ class TextSplitter:
             groups[-1].append(token)
         return [sentence for group in groups if (sentence := _sentence(text, group)).words]
 
-    def _tokenize(self, text: str) -> spacy.tokens.Doc:
+    def _tokenize(self, text: str) -> Doc:
         if len(text) > MAX_TEXT:
             raise ValueError(f"the text has {len(text):,} characters; the limit is {MAX_TEXT:,}")
         return self._tokenizer(text)
+
+
+@cache
+def _tokenizer(language: str) -> Callable[[str], Doc]:
+    return spacy.blank(language).tokenizer
 
 
 def _sentence(text: str, tokens: Iterable[Token]) -> Sentence:

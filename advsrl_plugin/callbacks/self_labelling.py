@@ -1,0 +1,61 @@
+"""Labels for the target text, from the model itself."""
+
+from typing import Any, cast
+
+from allennlp.common.checks import ConfigurationError
+from allennlp.common.util import lazy_groups_of
+from allennlp.data import Batch
+from allennlp.nn.util import move_to_device
+from allennlp.training import GradientDescentTrainer, TrainerCallback
+
+from advsrl_plugin.annotation import TARGET_DOMAIN
+from advsrl_plugin.data.sentence_field import SentenceField, sentence_of
+from advsrl_plugin.models.adversarial_tagger import AdversarialTagger
+from advsrl_plugin.models.domain_role_tagger import DomainRoleTagger
+
+
+@TrainerCallback.register("self_labelling")
+class SelfLabelling(TrainerCallback):
+    """After `source_epochs` on the source alone, labels the unlabelled text once, and trains on it.
+
+    The labels are not checkpointed: after `--recover` the restored model makes them again.
+    """
+
+    def __init__(self, serialization_dir: str, source_epochs: int) -> None:
+        super().__init__(serialization_dir)
+        self._source_epochs = source_epochs
+
+    def on_start(
+        self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
+    ) -> None:
+        super().on_start(trainer, is_primary, **kwargs)
+        if not 0 < self._source_epochs < trainer._num_epochs:
+            raise ConfigurationError(
+                "self_labelling needs an epoch before it and an epoch after it, but source_epochs "
+                f"is {self._source_epochs} of {trainer._num_epochs}."
+            )
+        if trainer._start_after_epochs_completed >= self._source_epochs:
+            _label_target_text(trainer)
+
+    def on_epoch(
+        self,
+        trainer: GradientDescentTrainer,
+        metrics: dict[str, Any],
+        epoch: int,
+        is_primary: bool = True,
+        **kwargs: Any,
+    ) -> None:
+        if epoch + 1 == self._source_epochs:
+            _label_target_text(trainer)
+
+
+def _label_target_text(trainer: GradientDescentTrainer) -> None:
+    model = cast(AdversarialTagger, trainer.model).eval()
+    instances = trainer.data_loader.iter_instances()
+    targets = [instance for instance in instances if sentence_of(instance).domain == TARGET_DOMAIN]
+    for group in lazy_groups_of(sorted(targets, key=lambda i: len(i["tokens"])), 64):
+        batch = move_to_device(Batch(group).as_tensor_dict(), trainer.cuda_device)
+        for instance, sentence in zip(group, model.annotate(**batch), strict=True):
+            instance.add_field("annotation", SentenceField(sentence))
+    if isinstance(model.roles, DomainRoleTagger):
+        model.roles.fork()

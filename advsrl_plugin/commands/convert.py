@@ -1,0 +1,44 @@
+"""`allennlp srl-convert`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from allennlp.commands.subcommand import Subcommand
+
+from advsrl_plugin.commands.arguments import exiting_on_bad_input, json_object
+from advsrl_plugin.errors import InputError
+from advsrl_plugin.formats import FORMATS, WRITABLE
+from advsrl_plugin.formats.conversion import convert
+from advsrl_plugin.formats.files import find_files
+
+
+@Subcommand.register("srl-convert")
+class SrlConvert(Subcommand):
+    def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:
+        summary = "Rewrite a semantic role corpus in another format."
+        command = parser.add_parser(self.name, description=summary, help=summary)
+        command.add_argument("input", help="a file, folder or glob")
+        command.add_argument("output", type=Path, help="one file, gzipped if its name ends in .gz")
+        command.add_argument("--from", dest="source", choices=FORMATS, required=True)
+        command.add_argument("--to", dest="target", choices=WRITABLE, required=True)
+        for side in ("from", "to"):
+            command.add_argument(
+                f"--{side}-options", type=json_object, default={}, help="the format's, as JSON"
+            )
+        command.set_defaults(func=_run)
+        return command
+
+
+@exiting_on_bad_input
+def _run(args: argparse.Namespace) -> None:
+    source = FORMATS[args.source].with_options(**args.from_options)
+    target = FORMATS[args.target].with_options(**args.to_options)
+    inputs = [*find_files(args.input), *(file for _, file in source.files(args.input))]
+    if args.output.exists() and any(map(args.output.samefile, inputs)):
+        raise InputError("this is an input file, and would be overwritten", args.output)
+    if args.output.is_dir() or not args.output.parent.is_dir():
+        raise InputError("expected the name of a file in a folder that exists", args.output)
+    losses = convert(source.read(args.input), target, args.output)
+    for kind, (lost, total) in losses.items():
+        print(f"warning: {args.target} cannot hold {lost} of {total} {kind}", file=sys.stderr)

@@ -1,0 +1,129 @@
+"""The `DatasetReader` behind every format."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+from typing import Any, ClassVar, Optional
+
+from allennlp.common import Params
+from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
+from allennlp.data.fields import TextField
+from allennlp.data.token_indexers import SingleIdTokenIndexer
+
+from advsrl_plugin.annotation import Sentence
+from advsrl_plugin.bio import JOINER, flatten
+from advsrl_plugin.data.feature_indexer import FeatureIndexer
+from advsrl_plugin.data.sentence_field import SentenceField
+from advsrl_plugin.data.spacy_features import with_spacy_features
+from advsrl_plugin.data.word import Word
+from advsrl_plugin.errors import InputError, one_of
+from advsrl_plugin.formats import FORMATS
+from advsrl_plugin.formats.files import DataPath
+from advsrl_plugin.formats.format import Format
+from advsrl_plugin.formats.target_text import read_target_text
+
+logger = logging.getLogger(__name__)
+
+
+class SentenceReader(DatasetReader):
+    """An instance is a sentence with all its predicates: the fields `tokens` and `annotation`.
+
+    The data path `{"labelled": ..., "unlabelled": ...}` adds target text to a corpus.
+
+    # Parameters
+
+    options : Those of the format.
+    language : The spaCy language whose rules split raw text.
+    pipeline : A spaCy pipeline that supplies the features, in training and in prediction alike.
+    frames : FrameNet's frame files, for the lexicon.
+    unlabelled_format : That of the target text. By default each file is read as whichever fits of
+        this reader's format, `conll2009`, `srl_jsonl` and `srl_text`.
+    """
+
+    format: ClassVar[str]
+
+    def __init__(
+        self,
+        token_indexers: Optional[dict[str, TokenIndexer]] = None,
+        options: Optional[dict[str, Any]] = None,
+        language: str = "en",
+        pipeline: Optional[str] = None,
+        frames: Optional[str] = None,
+        unlabelled_format: Optional[str] = None,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(
+            manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
+        )
+        self._token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
+        self._options = options or {}
+        self.language = language
+        self._pipeline = pipeline
+        self._frames = frames
+        self._unlabelled_formats = [self.format, "conll2009", "srl_jsonl", "srl_text"]
+        if unlabelled_format:
+            self._unlabelled_formats = [one_of(unlabelled_format, FORMATS, "unlabelled_format")]
+        indexers = self._token_indexers.values()
+        self._required = {i.required for i in indexers if isinstance(i, FeatureIndexer)} - {None}
+
+    def _read(self, file_path: Any) -> Iterator[Instance]:
+        path = file_path.as_dict(quiet=True) if isinstance(file_path, Params) else file_path
+        target_text: Iterable[Sentence] = ()
+        if isinstance(path, Mapping) and set(path) == {"labelled", "unlabelled"}:
+            formats = [self._layout(name) for name in self._unlabelled_formats]
+            path, target_text = path["labelled"], read_target_text(path["unlabelled"], formats)
+        sentences = (s for s in chain(self._layout(self.format).read(path), target_text) if s.words)
+        frames = self._frame_files(path)
+        for sentence in self.with_features(
+            _reporting_overlaps(self.shard_iterable(sentences), path)
+        ):
+            self.check_features(sentence)
+            yield self.text_to_instance(sentence, frames)
+
+    def _layout(self, name: str) -> Format:
+        language = {"language": self.language} if name == "srl_text" else {}
+        return FORMATS[name].with_options(
+            **language | (self._options if name == self.format else {})
+        )
+
+    def _frame_files(self, path: DataPath) -> tuple[str, ...]:
+        return (self._frames,) if self._frames else ()
+
+    def with_features(self, sentences: Iterable[Sentence]) -> Iterable[Sentence]:
+        """The `sentences`, as the model is to see them."""
+        return with_spacy_features(sentences, self._pipeline) if self._pipeline else sentences
+
+    def check_features(self, sentence: Sentence) -> None:
+        """Raises `InputError` if the model would run without a feature that it reads."""
+        if sentence.words and (missing := self._required - sentence.features.keys()):
+            source = f"the pipeline {self._pipeline}" if self._pipeline else "the sentence"
+            raise InputError(
+                f"the model reads the features {sorted(missing)}, and {source} does not give them. "
+                "Supply them, or train with a feature_source that raw text has too",
+                sentence.place,
+            )
+
+    def text_to_instance(self, sentence: Sentence, frame_files: tuple[str, ...] = ()) -> Instance:
+        """`sentence` has been through `with_features`."""
+        tokens: list[Token] = [Word(w, sentence.features, n) for n, w in enumerate(sentence.words)]
+        annotation = SentenceField(sentence, frame_files)
+        return Instance({"tokens": TextField(tokens), "annotation": annotation})
+
+    def apply_token_indexers(self, instance: Instance) -> None:
+        instance["tokens"].token_indexers = self._token_indexers  # type: ignore[attr-defined]
+
+
+def _reporting_overlaps(sentences: Iterable[Sentence], path: Any) -> Iterator[Sentence]:
+    overlapping = 0
+    for sentence in sentences:
+        for predicate in sentence.predicates or ():
+            pieces = predicate.pieces()
+            overlapping += len(pieces) - sum(p.role.count(JOINER) + 1 for p in flatten(pieces))
+        yield sentence
+    if overlapping:
+        logger.warning(
+            "%s: %d arguments overlap another of their predicate. A tag sequence cannot hold "
+            "them, so they are not learnt; they still count as gold in scoring.",
+            path,
+            overlapping,
+        )

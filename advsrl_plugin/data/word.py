@@ -1,0 +1,22 @@
+"""Tokens that know their sentence's features."""
+
+from collections.abc import Mapping, Sequence
+
+from allennlp.data import Token
+
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+
+
+class Word(Token):
+    """Its text has straight quotes, as the training corpora do."""
+
+    __slots__ = ["_features", "_position"]
+
+    def __init__(self, text: str, features: Mapping[str, Sequence[str]], position: int) -> None:
+        super().__init__(text.translate(_STRAIGHT_QUOTES))
+        self._features = features
+        self._position = position
+
+    def feature(self, name: str) -> str | None:
+        values = self._features.get(name)
+        return values[self._position] if values else None

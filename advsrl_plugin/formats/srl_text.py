@@ -1,0 +1,37 @@
+"""Plain text: a sentence or a paragraph on each line."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from advsrl_plugin.annotation import Sentence
+from advsrl_plugin.errors import InputError, quote
+from advsrl_plugin.formats.files import read_lines
+from advsrl_plugin.formats.text_splitter import TextSplitter
+
+# The first line of a JSON, XML, CoNLL-U, deep_srl or column file.
+_ANNOTATED = re.compile(
+    r'\{\s*"|<\?xml|# ?(newdoc|sent_id|text =|begin document)|.* \|\|\| [BOV]'
+    r"|1\s.*\s_\s|.*\s(\([A-Z][\w(-]*)?\*\)*\s*$"
+)
+
+
+def read(path: Path, language: str = "en") -> Iterator[Sentence]:
+    """Each line's sentences, split as the predictor splits raw text, with offsets into the line."""
+    splitter = TextSplitter(language)
+    lines = (
+        (number, line) for number, line in enumerate(read_lines(path), 1) if not line.isspace()
+    )
+    for count, (number, line) in enumerate(lines):
+        try:
+            if count == 0 and _ANNOTATED.match(line[:500]) and line.strip(" *\n"):
+                raise ValueError(f"expected plain text, found an annotated corpus: {quote(line)}")
+            sentences = splitter.sentences(line)
+        except ValueError as error:
+            raise InputError(str(error), path, number) from None
+        yield from (replace(sentence, place=f"{path}:{number}") for sentence in sentences)
+
+
+def write(sentence: Sentence) -> str:
+    return " ".join(sentence.phrase(0, len(sentence.words)).split()) + "\n"

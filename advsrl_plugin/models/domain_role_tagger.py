@@ -1,0 +1,69 @@
+"""The two baselines of Yang et al. 2019, which give each domain parameters of its own."""
+
+import copy
+from typing import Optional
+
+import torch
+from allennlp.data import Vocabulary
+from allennlp.modules import Seq2SeqEncoder
+from torch import Tensor, nn
+
+from advsrl_plugin.annotation import TARGET_DOMAIN
+from advsrl_plugin.models.propositions import Propositions
+from advsrl_plugin.models.role_tagger import RoleTagger
+from advsrl_plugin.modules import namespaces
+
+
+@RoleTagger.register("per_domain")
+class DomainRoleTagger(RoleTagger):
+    """One output layer for the source and one for the target (Liu et al. 2015).
+
+    With a `private_encoder`, each also has an encoder of its own beside the shared one, and its
+    output layer reads both: the feature augmentation of Kim et al. 2016.
+
+    A sentence from a labelled training domain is source, and any other is target. Until the
+    `self_labelling` callback calls `fork`, there is nothing to learn from, and all are source.
+    """
+
+    forked: Tensor
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        input_dim: int,
+        private_encoder: Optional[Seq2SeqEncoder] = None,
+        constraints: Optional[dict[str, bool]] = None,
+        delta: float = 0.0,
+    ) -> None:
+        private_dim = private_encoder.get_output_dim() if private_encoder else 0
+        super().__init__(vocab, input_dim + private_dim, constraints, delta)
+        self._source_domains = set(namespaces.labels(vocab, namespaces.DOMAINS)) - {TARGET_DOMAIN}
+        self.source = _Branch(private_encoder, self.output)
+        self.target = copy.deepcopy(self.source)
+        del self.output
+        self.register_buffer("forked", torch.tensor(False))
+
+    def fork(self) -> None:
+        """Starts the target's parameters from the source's."""
+        if not self.forked:
+            self.target.load_state_dict(self.source.state_dict())
+            self.forked.fill_(True)
+
+    def forward(self, inputs: Tensor, states: Tensor, propositions: Propositions) -> Tensor:
+        is_source = [sentence.domain in self._source_domains for sentence in propositions.sentences]
+        is_target = ~self.forked.new_tensor(is_source) & self.forked
+        logits = states.new_zeros(*states.shape[:2], len(self.tags))
+        for branch, rows in ((self.source, ~is_target), (self.target, is_target)):
+            if rows.any():
+                logits[rows] = branch(inputs[rows], states[rows], propositions.mask[rows])
+        return logits
+
+
+class _Branch(nn.Module):
+    def __init__(self, encoder: Optional[Seq2SeqEncoder], output: nn.Linear) -> None:
+        super().__init__()
+        self.encoder, self.output = encoder, output
+
+    def forward(self, inputs: Tensor, shared: Tensor, mask: Tensor) -> Tensor:
+        private = [self.encoder(inputs, mask)] if self.encoder else []
+        return self.output(torch.cat([shared, *private], dim=-1))

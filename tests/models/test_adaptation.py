@@ -1,0 +1,135 @@
+import copy
+from itertools import pairwise
+
+import pytest
+import torch
+from allennlp.commands.train import TrainModel, train_model
+
+from advsrl_plugin import FORMATS
+from advsrl_plugin.annotation import TARGET_DOMAIN
+from advsrl_plugin.data.sentence_field import sentence_of
+from tests.helpers import FIXTURES, epoch_metrics, read, tiny_config, train
+
+TEXT, DEPENDENCIES = FIXTURES / "text", FIXTURES / "conll2009/dev"
+
+
+def prepare(folder, vectors, name, extra="{}", **arguments):
+    config = tiny_config(folder, vectors, name, extra, **arguments)
+    return TrainModel.from_params(config, serialization_dir=str(folder / "run"), local_rank=0)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        *[(name, {}) for name in ("source_labeler", "adan", "liu2015", "kim2016", "bigru")],
+        ("he2017_adv", {"unlabelled": TEXT}),
+        ("bigru_adv", {"unlabelled": DEPENDENCIES, "domains": "clusters"}),
+    ],
+)
+def test_each_config_trains_and_predicts_from_raw_text(tmp_path, vectors, name, arguments):
+    quick = "{trainer+: {optimizer+: {lr: 0.02}, learning_rate_scheduler: null}}"
+    predictor = train(tmp_path, vectors, name, quick, epochs=4, **arguments)
+    answer = predictor.predict("Investors want higher dividends.")
+    assert [predicate["text"] for predicate in answer["predicates"]] == ["want"]
+    losses = epoch_metrics(tmp_path / "run", "validation_tag_loss")
+    assert losses[-1] < losses[0]
+
+
+def test_dependency_predictions_are_written_as_conll2009(tmp_path, vectors):
+    predictor = train(tmp_path, vectors, "source_labeler")
+    writer = type(predictor)(predictor._model, predictor._dataset_reader, output_format="conll2009")
+    answers = writer.predict_batch_instance(list(writer._dataset_reader.read(DEPENDENCIES)))
+    lines = "".join(map(writer.dump_line, answers)).splitlines()
+    gold = "".join(
+        p.read_text(encoding="utf-8") for p in sorted(DEPENDENCIES.iterdir())
+    ).splitlines()
+    for found, expected in zip(map(str.split, lines), map(str.split, gold), strict=True):
+        assert (len(found), found[:2], found[3:13:2]) == (
+            len(expected),
+            expected[:2],
+            expected[3:13:2],
+        )
+
+
+def test_target_text_is_in_every_batch_and_never_in_the_vocabulary(tmp_path, vectors):
+    job = prepare(tmp_path, vectors, "adan")
+    for batch in job.trainer.data_loader:
+        assert {s.domain == TARGET_DOMAIN for s in batch["annotation"].sentences} == {False, True}
+    (tmp_path / "source").mkdir()
+    vocab, source = (
+        job.model.vocab,
+        prepare(tmp_path / "source", vectors, "source_labeler").model.vocab,
+    )
+    for namespace in vocab.get_namespaces() - {"domain_labels"}:
+        tokens = vocab.get_index_to_token_vocabulary(namespace)
+        assert tokens == source.get_index_to_token_vocabulary(namespace)
+
+
+def test_target_text_feeds_the_domain_loss_alone_even_if_it_has_labels(tmp_path, vectors):
+    job = prepare(tmp_path, vectors, "adan", unlabelled=DEPENDENCIES)
+    loader, model = job.trainer.data_loader, job.model.train()
+    target = [i for i in loader.iter_instances() if sentence_of(i).domain == TARGET_DOMAIN]
+    assert sum(len(sentence_of(i).predicates) for i in target) > len(target) == 30
+    loss = model(**loader.collate_fn(target))["loss"]
+    assert loss.item() == pytest.approx(model.get_metrics()["domain_loss"])
+    loss.backward()
+    for part in (model.roles, model.senses, model.detector):
+        assert not any(p.grad is not None and p.grad.any() for p in part.parameters())
+    assert all(p.grad.any() for p in model.encoder.parameters())
+
+
+def test_a_broken_blind_file_is_not_taken_for_plain_text(tmp_path, vectors):
+    lines = FORMATS["conll2009"].write(read(DEPENDENCIES, "conll2009")[0]).splitlines()
+    (tmp_path / "blind.txt").write_text("\n".join([lines[0], lines[1] + "\t_", *lines[2:]]))
+    with pytest.raises(ValueError, match=r"blind\.txt:1: expected plain text"):
+        prepare(tmp_path, vectors, "adan", unlabelled=tmp_path / "blind.txt")
+
+
+def test_adan_updates_the_features_and_then_the_discriminator(tmp_path, vectors):
+    job = prepare(tmp_path, vectors, "adan", "{trainer+: {learning_rate_scheduler: null}}")
+    parts = {"encoder": job.model.encoder, "head": job.model.adversary.head}
+    snapshots = []
+
+    def snapshot(*_):
+        snapshots.append({name: copy.deepcopy(part.state_dict()) for name, part in parts.items()})
+
+    job.model.adversary.register_forward_pre_hook(snapshot)
+    job.run()
+    changed = [
+        [name for name in parts if not all(map(torch.equal, a[name].values(), b[name].values()))]
+        for a, b in pairwise(snapshots[:7])
+    ]
+    assert changed == [["encoder"], ["head"]] * 3
+
+
+@pytest.mark.parametrize("name", ["adan", "kim2016"])
+def test_recovery_restores_what_the_callbacks_need(tmp_path, vectors, name):
+    config = tiny_config(tmp_path, vectors, name, epochs=2)
+    model = train_model(config.duplicate(), tmp_path / "run")
+    recovered = train_model(config, tmp_path / "run", recover=True)
+    torch.testing.assert_close(recovered.state_dict(), model.state_dict())
+
+
+@pytest.mark.parametrize("name", ["liu2015", "kim2016"])
+def test_baselines_label_the_target_text_and_give_it_its_own_layers(tmp_path, vectors, name):
+    job = prepare(tmp_path, vectors, name, unlabelled=DEPENDENCIES, epochs=2, dev=None)
+    job.run()
+    loader, roles = job.trainer.data_loader, job.model.roles
+    for is_target, (used, unused) in enumerate(
+        [(roles.source, roles.target), (roles.target, roles.source)]
+    ):
+        group = [
+            i
+            for i in loader.iter_instances()
+            if (sentence_of(i).domain == TARGET_DOMAIN) == is_target
+        ]
+        job.model.train().zero_grad(set_to_none=True)
+        job.model(**loader.collate_fn(group))["loss"].backward()
+        assert all(p.grad.any() for p in used.parameters())
+        assert all(p.grad is None for p in unused.parameters())
+    assert (roles.target.encoder is not None) == (name == "kim2016")
+
+
+def test_real_data_is_never_adapted_to_the_fixtures(tmp_path, vectors):
+    with pytest.raises(RuntimeError, match="needs unlabelled="):
+        tiny_config(tmp_path, vectors, "adan", train="my/corpus")

@@ -1,0 +1,34 @@
+// The adversarial domain adaptation network of Yang et al. 2019, section 3.5.
+// docs/configs.md describes the arguments.
+local data = import 'lib/data.libsonnet';
+local source_labeler = import 'source_labeler.jsonnet';
+
+function(
+  train='fixtures/conll2009/train',
+  dev='fixtures/conll2009/dev',
+  epochs=4,
+  format='conll2009',
+  language='en',
+  reader={},
+  vectors=null,
+  layers=2,
+  hidden=256,
+  feature_source='lookup',
+  unlabelled=data.fixture_text(train),
+  max_lambda=1.0,
+)
+  source_labeler(train, dev, epochs, format, language, reader, vectors, layers, hidden, feature_source)
+  + data.unlabelled(data.required(unlabelled))
+  + {
+    model+: {
+      domains: 'source_target',
+      adversary: {
+        head: { type: 'per_token', hidden_dim: 0 },
+        schedule: 'constant',
+        max_lambda: max_lambda,
+      },
+    },
+    trainer+: {
+      callbacks+: [{ type: 'discriminator_step', optimizer: { type: 'adam', lr: 0.001 } }],
+    },
+  }

@@ -1,0 +1,36 @@
+// How a config trains.
+local data = import 'data.libsonnet';
+local inputs = import 'inputs.libsonnet';
+
+{
+  // AdamW, warmed up and then brought down to zero. The best epoch and delta on dev are kept.
+  trainer(epochs, learning_rate):: {
+    trainer: {
+      num_epochs: epochs,
+      validation_metric: '+fmax',
+      callbacks: [{ type: 'best_delta' }],
+      grad_norm: 1.0,
+      optimizer: {
+        type: 'adamw',
+        lr: learning_rate,
+        betas: [0.9, 0.99],
+        weight_decay: 0.01,
+        // AllenNLP has no argument for torch's fused update, but passes a group's options on.
+        parameter_groups: [[['.'], { fused: true }]],
+      },
+      learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 100 },
+      checkpointer: { keep_most_recent_by_count: 1 },
+      run_confidence_checks: false,
+    },
+  },
+
+  // Marzinotto et al.'s adversary, to add to any config. Its `domains` are by default
+  // "source_target" where there is `unlabelled` text, and "clusters" where there is none.
+  adversary(unlabelled=null, domains=null, clusters=5, head='cnn', max_lambda=1.0)::
+    local labels =
+      if domains != null then domains else if unlabelled != null then 'source_target' else 'clusters';
+    data.unlabelled(unlabelled) + {
+      model+: { domains: labels, adversary: { head: { type: head }, max_lambda: max_lambda } },
+      trainer+: { callbacks+: [{ type: 'adversary_schedule' }] },
+    } + if labels == 'clusters' then inputs.clusters(clusters) else {},
+}
