@@ -12,6 +12,7 @@ from advsrl_plugin.annotation import Predicate, Sentence, tokens_of
 Fact = tuple[str, str, str]
 """A relation, its subject and its object, such as `("lemma", "bought", "buy")`."""
 
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 _ARGUMENT_ON_TARGET = ("annotation", "target", "argument")
 _WIDER_VERB = ("annotation", "verb", "not the target")
 _ALL_TARGETS_MARKED = ("annotation", "sentence", "complete")
@@ -46,9 +47,18 @@ class LemmaRules:
         return [rule for cut in cuts for rule in self._by_suffix.get(form[cut:], ())]
 
 
+def straighten(text: str) -> str:
+    """With straight quotes, as the training corpora have."""
+    return text if text.isascii() else text.translate(_STRAIGHT_QUOTES)
+
+
+def spelling(words: Iterable[str]) -> str:
+    """How the lexicon spells `words`."""
+    return straighten(" ".join(words).lower())
+
+
 def form_of(sentence: Sentence, predicate: Predicate) -> str:
-    """The words of the target, in lower case."""
-    return " ".join(sentence.words[token] for token in tokens_of(predicate.target)).lower()
+    return spelling(sentence.words[token] for token in tokens_of(predicate.target))
 
 
 def lemma_of(predicate: Predicate) -> str | None:

@@ -33,7 +33,7 @@ function(
   + inputs.word_embeddings(100)
   + inputs.word_vectors(inputs.source(vectors, language), 100)
   + inputs.features(features, feature_source)
-  + training.trainer(epochs, learning_rate=0.001)
+  + training.trainer(epochs, learning_rate=0.002)
   + {
     model+: {
       dropout: 0.1,

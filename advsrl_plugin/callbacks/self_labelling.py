@@ -18,6 +18,7 @@ from advsrl_plugin.models.domain_role_tagger import DomainRoleTagger
 class SelfLabelling(TrainerCallback):
     """After `source_epochs` on the source alone, labels the unlabelled text once, and trains on it.
 
+    Only the epochs after that can be the best one, and validation data counts as source.
     The labels are not checkpointed: after `--recover` the restored model makes them again.
     """
 
@@ -34,6 +35,9 @@ class SelfLabelling(TrainerCallback):
                 "self_labelling needs an epoch before it and an epoch after it, but source_epochs "
                 f"is {self._source_epochs} of {trainer._num_epochs}."
             )
+        self._roles = cast(AdversarialTagger, trainer.model).roles
+        if isinstance(self._roles, DomainRoleTagger):
+            self._side, self._roles.side = self._roles.side, "source"
         if trainer._start_after_epochs_completed >= self._source_epochs:
             _label_target_text(trainer)
 
@@ -47,6 +51,11 @@ class SelfLabelling(TrainerCallback):
     ) -> None:
         if epoch + 1 == self._source_epochs:
             _label_target_text(trainer)
+            trainer._metric_tracker.clear()
+
+    def on_end(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
+        if isinstance(self._roles, DomainRoleTagger):
+            self._roles.side = self._side
 
 
 def _label_target_text(trainer: GradientDescentTrainer) -> None:

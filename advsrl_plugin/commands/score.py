@@ -40,8 +40,9 @@ def _run(args: argparse.Namespace) -> None:
     task = args.task or gold.task or system.task or "spans"
     scorer = SCORERS[task]()
     score_corpora(gold.read(args.gold), system.read(args.system), scorer)
-    if not (totals := scorer.totals()):
-        raise InputError("no sentence is annotated", args.gold)
+    if not any(counts.correct + counts.missed for counts in scorer.by_role().values()):
+        raise InputError("there are no annotated predicates to score against", args.gold)
+    totals = scorer.totals()
     if args.json:
         roles = {role: {**c.scores(), **asdict(c)} for role, c in scorer.by_role().items()}
         report = {**scorer.scores(), **asdict(scorer.overall()), "task": task, **totals}

@@ -37,7 +37,7 @@ class SentenceReader(DatasetReader):
     pipeline : A spaCy pipeline that supplies the features, in training and in prediction alike.
     frames : FrameNet's frame files, for the lexicon.
     unlabelled_format : That of the target text. By default each file is read as whichever fits of
-        this reader's format, `conll2009`, `srl_jsonl` and `srl_text`.
+        this reader's format, `conll2009`, `conll2005`, `srl_jsonl` and `srl_text`.
     """
 
     format: ClassVar[str]
@@ -60,7 +60,7 @@ class SentenceReader(DatasetReader):
         self.language = language
         self._pipeline = pipeline
         self._frames = frames
-        self._unlabelled_formats = [self.format, "conll2009", "srl_jsonl", "srl_text"]
+        self._unlabelled_formats = [self.format, "conll2009", "conll2005", "srl_jsonl", "srl_text"]
         if unlabelled_format:
             self._unlabelled_formats = [one_of(unlabelled_format, FORMATS, "unlabelled_format")]
         indexers = self._token_indexers.values()

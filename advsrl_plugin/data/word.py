@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from allennlp.data import Token
 
-_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+from advsrl_plugin.lexicon import straighten
 
 
 class Word(Token):
@@ -13,7 +13,7 @@ class Word(Token):
     __slots__ = ["_features", "_position"]
 
     def __init__(self, text: str, features: Mapping[str, Sequence[str]], position: int) -> None:
-        super().__init__(text.translate(_STRAIGHT_QUOTES))
+        super().__init__(straighten(text))
         self._features = features
         self._position = position
 

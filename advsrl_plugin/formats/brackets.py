@@ -62,11 +62,18 @@ def format_brackets(pieces: Sequence[Argument], length: int) -> list[str]:
     return [f"{left}*{right}" for left, right in zip(opening, closing, strict=True)]
 
 
+def read_target(lemma: str, number: str) -> tuple[str | None, str | None]:
+    """The lemma and the sense that a target's two cells give."""
+    if lemma in ("-", "_"):
+        return None, None if number == "-" else number
+    return lemma, None if number == "-" else f"{lemma}.{number}"
+
+
 def format_targets(sentence: Sentence) -> tuple[list[str], list[str]]:
-    """The columns of sense numbers and of lemmas. A predicate without a lemma has its word."""
+    """The columns of sense numbers and of lemmas. An unknown lemma is `_`."""
     senses, lemmas = (["-"] * len(sentence.words) for _ in range(2))
     for row, predicate in predicates_by_word(sentence).items():
-        lemma = lemma_of(predicate) or sentence.words[row].lower()
+        lemma = lemma_of(predicate) or "_"
         lemmas[row] = "_" if lemma == "-" or "*" in lemma else lemma
         senses[row] = (predicate.sense or "").rpartition(".")[2] or "-"
     return senses, lemmas

@@ -9,7 +9,12 @@ from pathlib import Path
 
 from advsrl_plugin.annotation import Predicate, Sentence
 from advsrl_plugin.errors import quote
-from advsrl_plugin.formats.brackets import format_brackets, format_targets, read_brackets
+from advsrl_plugin.formats.brackets import (
+    format_brackets,
+    format_targets,
+    read_brackets,
+    read_target,
+)
 from advsrl_plugin.formats.columns import (
     Block,
     Column,
@@ -148,8 +153,7 @@ def _sentence(
     predicates = tuple(
         Predicate.from_pieces(
             ((row, row + 1),),
-            lemmas[row],
-            f"{lemmas[row]}.{senses[row]}" if senses and senses[row] != "-" else None,
+            *read_target(lemmas[row], senses[row] if senses else "-"),
             read_brackets(block, column),
         )
         for column, row in enumerate(positions, layout.target + 1)

@@ -14,6 +14,7 @@ from advsrl_plugin.formats.dependency_columns import (
     format_rolesets,
     read_features,
     read_roles,
+    with_blank_features,
     word_ids,
 )
 
@@ -27,6 +28,10 @@ def read(path: Path, columns: str = "predicted") -> Iterator[Sentence]:
     A column that is not used and differs is kept too, as `gold_pos`, say, or `predicted_pos`.
     """
     use_gold = one_of(columns, ("predicted", "gold"), "columns") == "gold"
+    return with_blank_features(_read(path, use_gold))
+
+
+def _read(path: Path, use_gold: bool) -> Iterator[Sentence]:
     for block in read_blocks(path):
         if len(block.columns) <= _FILLPRED:
             row = quote(" ".join(column[0] for column in block.columns))

@@ -6,7 +6,12 @@ from pathlib import Path
 
 from advsrl_plugin.annotation import VERB_ROLES, Argument, Predicate, Sentence
 from advsrl_plugin.errors import quote
-from advsrl_plugin.formats.brackets import format_brackets, format_targets, read_brackets
+from advsrl_plugin.formats.brackets import (
+    format_brackets,
+    format_targets,
+    read_brackets,
+    read_target,
+)
 from advsrl_plugin.formats.columns import Block, format_block, predicates_by_word, read_blocks
 
 _COMMENT = re.compile("#")
@@ -26,12 +31,7 @@ def select(files: Sequence[Path]) -> list[Path]:
 def read(path: Path) -> Iterator[Sentence]:
     for block in read_blocks(path, skip=_COMMENT):
         columns = block.columns
-        bracketed = ["*" in column[0] for column in columns]
-        if (
-            len(columns) <= _FIRST_PROPOSITION
-            or bracketed[7:11:3] != [False, True]
-            or bracketed[-1]
-        ):
+        if not _is_conll2012([column[0] for column in columns]):
             raise block.error(
                 "not a CoNLL-2012 file: expected entities in column 11 and coreference in the "
                 f"last, found {quote(' '.join(column[0] for column in columns))}"
@@ -47,6 +47,13 @@ def read(path: Path) -> Iterator[Sentence]:
         )
 
 
+def _is_conll2012(row: Sequence[str]) -> bool:
+    if len(row) <= _FIRST_PROPOSITION:
+        return False
+    entity = row[_FEATURES["ne"]]  # one of a single word has no star: (GPE)
+    return ("*" in entity or entity[0] == "(") and "*" not in row[_SENSE] + row[-1]
+
+
 def _predicates(block: Block) -> tuple[Predicate, ...]:
     lemmas, senses = block.columns[_LEMMA], block.columns[_SENSE]
     columns = range(_FIRST_PROPOSITION, len(block.columns) - 1)
@@ -60,8 +67,7 @@ def _predicates(block: Block) -> tuple[Predicate, ...]:
     return tuple(
         Predicate.from_pieces(
             ((row, row + 1),),
-            None if lemmas[row] == "-" else lemmas[row],
-            None if senses[row] == "-" else f"{lemmas[row]}.{senses[row]}",
+            *read_target(lemmas[row], senses[row]),
             pieces,
         )
         for row, pieces in zip(rows, propositions, strict=True)

@@ -15,10 +15,13 @@ from advsrl_plugin.formats.dependency_columns import (
     format_rolesets,
     read_features,
     read_roles,
+    with_blank_features,
     word_ids,
 )
+from advsrl_plugin.formats.files import read_lines
 
 _FEATURES = ("lemma", "upos", "pos", "morph", "head", "deprel", "deps", "misc")
+_FILLPRED = re.compile(r"\d+\t(?:[^\t]*\t){7}Y\t|\d+ +(?:\S+ +){7}Y ")
 _NOT_A_WORD = re.compile(r"#|\d+[-.]\d+\s")  # comments, multi-word tokens and empty nodes
 
 
@@ -26,13 +29,17 @@ def read(path: Path) -> Iterator[Sentence]:
     """English has the roleset after CoNLL-U's 10 columns. The other languages have FILLPRED and the
     roleset in place of the last two.
     """
+    return with_blank_features(_read(path))
+
+
+def _read(path: Path) -> Iterator[Sentence]:
+    # Without FILLPRED marks anywhere, a sentence of 10 columns is plain CoNLL-U: not annotated.
+    short = any(map(_FILLPRED.match, (line for line in read_lines(path) if "Y" in line)))
     for block in read_blocks(path, tabs=True, skip=_NOT_A_WORD):
         if len(block.columns) < 10:
             row = quote(" ".join(column[0] for column in block.columns))
             raise block.error(f"not a CoNLL-U file: expected 10 columns or more, found {row}")
         check_ids(block, "CoNLL-U")
-        fill = block.columns[8]
-        short = "Y" in fill or (len(block.columns) == 10 and set(fill + block.columns[9]) == {"_"})
         rolesets = 9 if short else 10
         features = read_features(_FEATURES, block.columns[2 : 8 if short else 10])
         predicates = _predicates(block, rolesets) if len(block.columns) > rolesets else None

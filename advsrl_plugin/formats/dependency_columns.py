@@ -1,7 +1,9 @@
 """What CoNLL-2009 and CoNLL-U share: a roleset column, and a column of roles for each predicate."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
+from itertools import chain, islice
 
 from advsrl_plugin.annotation import MAX_WORDS, Argument, Sentence
 from advsrl_plugin.bio import JOINER
@@ -25,6 +27,17 @@ def read_features(names: Iterable[str], columns: Iterable[Column]) -> dict[str, 
     """Those of the `columns` that are not blank throughout."""
     named = zip(names, columns, strict=False)
     return {name: tuple(c) for name, c in named if c[0] != "_" or c.count("_") < len(c)}
+
+
+def with_blank_features(sentences: Iterator[Sentence]) -> Iterator[Sentence]:
+    """In a file that has morphology or lemmas, a sentence without any has blank ones, not none."""
+    first = list(islice(sentences, 50))
+    names = {"morph", "lemma"} & {name for sentence in first for name in sentence.features}
+    for sentence in chain(first, sentences):
+        if missing := names.difference(sentence.features):
+            blanks = dict.fromkeys(missing, ("_",) * len(sentence.words))
+            sentence = replace(sentence, features={**sentence.features, **blanks})
+        yield sentence
 
 
 def read_roles(column: Column) -> tuple[Argument, ...]:

@@ -10,11 +10,12 @@ from advsrl_plugin.errors import InputError, quote
 from advsrl_plugin.formats.files import read_lines
 from advsrl_plugin.formats.text_splitter import TextSplitter
 
-# The first line of a JSON, XML, CoNLL-U, deep_srl or column file.
+# A line of a JSON, XML, CoNLL-U, deep_srl, dependency or Start-End file.
 _ANNOTATED = re.compile(
-    r'\{\s*"|<\?xml|# ?(newdoc|sent_id|text =|begin document)|.* \|\|\| [BOV]'
-    r"|1\s.*\s_\s|.*\s(\([A-Z][\w(-]*)?\*\)*\s*$"
+    r'\{\s*"|<\?xml|# ?(newdoc id =|sent_id =|begin document \()|.* \|\|\| [BOV]'
+    r"|\d+\s.*\s_\s+_\s|.*\s\([A-Z][\w-]*\*\)?(\s|$)"
 )
+_CHECKED_LINES = 100
 
 
 def read(path: Path, language: str = "en") -> Iterator[Sentence]:
@@ -25,7 +26,7 @@ def read(path: Path, language: str = "en") -> Iterator[Sentence]:
     )
     for count, (number, line) in enumerate(lines):
         try:
-            if count == 0 and _ANNOTATED.match(line[:500]) and line.strip(" *\n"):
+            if count < _CHECKED_LINES and _ANNOTATED.match(line[:500]):
                 raise ValueError(f"expected plain text, found an annotated corpus: {quote(line)}")
             sentences = splitter.sentences(line)
         except ValueError as error:

@@ -16,14 +16,17 @@ def read_target_text(path: DataPath, formats: Sequence[Format]) -> Iterator[Sent
     Marked predicates stay marked, but any labels are removed, so none can reach training.
     """
     for _, file in formats[0].files(path):
-        layout = next((f for f in formats[:-1] if _starts_as(f, file)), formats[-1])
-        for sentence in layout.read(file):
+        for sentence in _find_format(file, formats).read(file):
             marked = sentence.predicates and tuple(Predicate(p.target) for p in sentence.predicates)
             yield replace(sentence, predicates=marked, domain=TARGET_DOMAIN)
 
 
-def _starts_as(layout: Format, file: Path) -> bool:
-    try:
-        return next(layout.read_file(file), None) is not None
-    except InputError:
-        return False
+def _find_format(file: Path, formats: Sequence[Format]) -> Format:
+    causes = []
+    for layout in formats:
+        try:
+            next(layout.read_file(file), None)
+            return layout
+        except InputError as error:
+            causes.append(str(error))
+    raise InputError("the target text fits no format:\n  " + "\n  ".join(dict.fromkeys(causes)))

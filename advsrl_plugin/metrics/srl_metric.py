@@ -21,7 +21,7 @@ class SrlMetric(Metric):
         self, predictions: Sequence[Sentence], gold_labels: Sequence[Sentence]
     ) -> None:
         for predicted, gold in zip(predictions, gold_labels, strict=True):
-            if gold.predicates is not None:
+            if self._scorer.accepts(gold):
                 self._scorer.add(gold, predicted)
 
     def get_metric(self, reset: bool = False) -> dict[str, float]:

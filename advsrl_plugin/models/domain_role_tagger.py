@@ -9,9 +9,9 @@ from allennlp.modules import Seq2SeqEncoder
 from torch import Tensor, nn
 
 from advsrl_plugin.annotation import TARGET_DOMAIN
+from advsrl_plugin.errors import one_of
 from advsrl_plugin.models.propositions import Propositions
 from advsrl_plugin.models.role_tagger import RoleTagger
-from advsrl_plugin.modules import namespaces
 
 
 @RoleTagger.register("per_domain")
@@ -21,8 +21,9 @@ class DomainRoleTagger(RoleTagger):
     With a `private_encoder`, each also has an encoder of its own beside the shared one, and its
     output layer reads both: the feature augmentation of Kim et al. 2016.
 
-    A sentence from a labelled training domain is source, and any other is target. Until the
-    `self_labelling` callback calls `fork`, there is nothing to learn from, and all are source.
+    In training, only the target text goes through the target's layers. Otherwise all sentences go
+    through those of `side`. Until the `self_labelling` callback calls `fork`, the target has
+    nothing to learn from, and the source's layers serve both.
     """
 
     forked: Tensor
@@ -32,12 +33,13 @@ class DomainRoleTagger(RoleTagger):
         vocab: Vocabulary,
         input_dim: int,
         private_encoder: Optional[Seq2SeqEncoder] = None,
+        side: str = "target",
         constraints: Optional[dict[str, bool]] = None,
         delta: float = 0.0,
     ) -> None:
         private_dim = private_encoder.get_output_dim() if private_encoder else 0
         super().__init__(vocab, input_dim + private_dim, constraints, delta)
-        self._source_domains = set(namespaces.labels(vocab, namespaces.DOMAINS)) - {TARGET_DOMAIN}
+        self.side = one_of(side, ("source", "target"), "side")
         self.source = _Branch(private_encoder, self.output)
         self.target = copy.deepcopy(self.source)
         del self.output
@@ -50,12 +52,16 @@ class DomainRoleTagger(RoleTagger):
             self.forked.fill_(True)
 
     def forward(self, inputs: Tensor, states: Tensor, propositions: Propositions) -> Tensor:
-        is_source = [sentence.domain in self._source_domains for sentence in propositions.sentences]
-        is_target = ~self.forked.new_tensor(is_source) & self.forked
+        sides = [
+            sentence.domain == TARGET_DOMAIN if self.training else self.side == "target"
+            for sentence in propositions.sentences
+        ]
+        is_target = self.forked.new_tensor(sides) & self.forked
         logits = states.new_zeros(*states.shape[:2], len(self.tags))
         for branch, rows in ((self.source, ~is_target), (self.target, is_target)):
             if rows.any():
-                logits[rows] = branch(inputs[rows], states[rows], propositions.mask[rows])
+                own = branch(inputs[rows], states[rows], propositions.mask[rows])
+                logits[rows] = own.to(logits.dtype)
         return logits
 
 

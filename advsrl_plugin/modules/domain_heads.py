@@ -37,8 +37,9 @@ class CnnHead(DomainHead):
         starts = rows * padded.size(1) + tokens
         places = starts.unsqueeze(1) + torch.arange(self._window, device=mask.device)
         windows = padded.flatten(0, 1).index_select(0, places.flatten()).view(len(starts), -1)
-        responses = features.new_zeros(*mask.shape, self.filters.out_features)
-        responses[rows, tokens] = self.filters(windows).relu()
+        filtered = self.filters(windows).relu()
+        responses = filtered.new_zeros(*mask.shape, self.filters.out_features)
+        responses[rows, tokens] = filtered
         return self.output(responses.max(dim=1).values)
 
 

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from advsrl_plugin.annotation import TARGET_DOMAIN, Predicate, Sentence
 from advsrl_plugin.bio import to_pieces
 from advsrl_plugin.decoding.viterbi import BioViterbi
-from advsrl_plugin.lexicon import LemmaRule, LemmaRules, Lexicon
+from advsrl_plugin.lexicon import LemmaRule, LemmaRules, Lexicon, spelling
 from advsrl_plugin.modules import namespaces
 from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
 
@@ -126,6 +126,6 @@ class LexiconDetector(PredicateDetector):
         return tuple(found)
 
     def _is_listed(self, words: Sequence[str]) -> bool:
-        form = " ".join(words).lower()
+        form = spelling(words)
         lemmas = (rule.apply(form) for rule in self._rules.fitting(form, min_stem=4))
         return form in self._lexicon.forms or not self._lexicon.lemmas.isdisjoint(lemmas)

@@ -170,11 +170,20 @@ class ConstrainedSrlPredictor(Predictor):
         if "error" not in outputs:
             try:
                 sentences = map(srl_jsonl.from_json, outputs.get("sentences", [outputs]))
-                return "".join(map(FORMATS[self._output_format].write, sentences))
+                return "".join(map(self._write, sentences))
             except ValueError as error:
                 logger.warning("Not written as %s: %s", self._output_format, error)
                 outputs = {"error": str(error)}
         return json.dumps(outputs) + "\n\n"
+
+    def _write(self, sentence: Sentence) -> str:
+        layout = FORMATS[self._output_format]
+        try:
+            return layout.write(sentence)
+        except ValueError as error:
+            start = quote(" ".join(sentence.words))
+            logger.warning("Simplified for %s, as %s: %s", self._output_format, error, start)
+            return layout.write(layout.fit(sentence))
 
 
 def _answer(sentence: Sentence) -> JsonDict:

@@ -22,7 +22,7 @@ def score_corpora(gold: Iterable[Sentence], system: Iterable[Sentence], scorer: 
         if difference := _difference(expected, found):
             cause = f"sentence {number} is not the one at {expected.place}: {difference}"
             raise InputError(cause, found.place)
-        if expected.predicates is not None:
+        if scorer.accepts(expected):
             scorer.add(expected, found)
 
 

@@ -18,6 +18,10 @@ class Scorer(ABC):
     def __init__(self) -> None:
         self.tally: Counter[Any] = Counter()
 
+    def accepts(self, gold: Sentence) -> bool:
+        """Whether `gold` has the answers. A blind file marks predicates, and has none."""
+        return gold.predicates is not None and all(p.arguments is not None for p in gold.predicates)
+
     @abstractmethod
     def add(self, gold: Sentence, predicted: Sentence) -> None:
         """Counts one sentence."""

@@ -18,8 +18,6 @@ class SpanScorer(Scorer):
         self.tally["sentences"] += 1
         for predicate in gold.predicates or ():
             partner = candidates.pop(predicate.position, None)
-            if predicate.arguments is None:
-                continue
             if partner and _lemmas_differ(predicate, partner):
                 partner = None
             wrong = self._count_roles(_joined(predicate), _joined(partner) if partner else ())

@@ -30,3 +30,9 @@ def test_bad_input_is_one_line_and_no_traceback(allennlp, files):
     files[1].write_text(GOLD.replace("d - *)", "d - *"))
     with pytest.raises(SystemExit, match=r"error: .*system:3: the span \(A1\* .* never closed"):
         allennlp("srl-score", *files)
+
+
+def test_a_blind_file_is_no_gold(allennlp, tmp_path):
+    (tmp_path / "blind").write_text("1 Go" + " _" * 10 + " Y\n\n1 No" + " _" * 11)
+    with pytest.raises(SystemExit, match="no annotated predicates"):
+        allennlp("srl-score", tmp_path / "blind", tmp_path / "blind", "--format", "conll2009")

@@ -47,6 +47,28 @@ def test_conllu_in_the_layout_of_other_languages(tmp_path):
     assert sentence.predicates == (Predicate(((1, 2),), None, "go.01", (Argument("A0", 0, 1),)),)
 
 
+def test_plain_conllu_is_not_annotated(tmp_path):
+    [sentence] = read_text(tmp_path, "1\tGo\tgo\tVERB\t_\t_\t0\troot\t_\t_\n", "conllu_srl")
+    assert sentence.predicates is None
+
+
+def test_a_sentence_may_have_no_morphology_in_a_file_that_has_some(tmp_path):
+    text = CONLL2009 + "\n" + CONLL2009.replace("NN _ _", "NN _ Plur")
+    morphology = [s.features["morph"] for s in read_text(tmp_path, text, "conll2009")]
+    assert morphology == [("_", "_"), ("Plur", "_")]
+
+
+def test_a_conll2012_sentence_may_start_with_an_entity_of_one_word(tmp_path):
+    [sentence] = read_text(tmp_path, CONLL2012.replace("* (V*)", "(GPE) (V*)"), "conll2012")
+    assert sentence.features["ne"] == ("(GPE)", "*")
+
+
+def test_an_unknown_lemma_is_not_invented(tmp_path):
+    [sentence] = read_text(tmp_path, DEEP_SRL, "deep_srl")
+    [again] = read_text(tmp_path, FORMATS["conll2005"].write(sentence), "conll2005")
+    assert again.predicates == sentence.predicates
+
+
 def test_calor_with_other_token_columns(tmp_path):
     [sentence] = read_text(tmp_path, CALOR, "calor", columns=["word", "pos"])
     assert (sentence.partial, sentence.features) == (True, {"pos": ("PRON", "VERB")})
@@ -96,10 +118,10 @@ def test_conll2012_is_what_allennlp_models_reads(tmp_path):
         ("calor", "1 a _ _ _ _ B:X:FE:Y", "1: expected one frame and one target"),
         ("calor", "1 a _ _ _ _ B-X", "1: expected a tag"),
         *[
-            ("srl_text", t, "1: expected plain text")
+            ("srl_text", t, r"\d: expected plain text")
             for t in (CONLL2009, CONLLU, DEEP_SRL, CONLL2012)
         ],
-        ("srl_text", "We - (A0*)\n", "1: expected plain text"),
+        ("srl_text", "Hi -\n\nWe - (A0*)\n", "3: expected plain text"),
     ],
 )
 def test_bad_input_names_file_line_and_cause(tmp_path, name, text, message):

@@ -81,7 +81,7 @@ def test_target_text_feeds_the_domain_loss_alone_even_if_it_has_labels(tmp_path,
 def test_a_broken_blind_file_is_not_taken_for_plain_text(tmp_path, vectors):
     lines = FORMATS["conll2009"].write(read(DEPENDENCIES, "conll2009")[0]).splitlines()
     (tmp_path / "blind.txt").write_text("\n".join([lines[0], lines[1] + "\t_", *lines[2:]]))
-    with pytest.raises(ValueError, match=r"blind\.txt:1: expected plain text"):
+    with pytest.raises(ValueError, match=r"blind\.txt:2: ragged columns"):
         prepare(tmp_path, vectors, "adan", unlabelled=tmp_path / "blind.txt")
 
 
@@ -128,6 +128,23 @@ def test_baselines_label_the_target_text_and_give_it_its_own_layers(tmp_path, ve
         assert all(p.grad.any() for p in used.parameters())
         assert all(p.grad is None for p in unused.parameters())
     assert (roles.target.encoder is not None) == (name == "kim2016")
+
+
+def test_a_baseline_keeps_an_epoch_after_the_fork_and_predicts_with_the_chosen_side(
+    tmp_path, vectors
+):
+    # By this metric the first epoch is the best.
+    worsening = '{trainer+: {validation_metric: "+tag_loss"}}'
+    predictor = train(tmp_path, vectors, "liu2015", worsening, epochs=3, unlabelled=DEPENDENCIES)
+    roles = predictor._model.roles
+    assert not torch.equal(roles.source.output.weight, roles.target.output.weight)
+    used = []
+    for name in ("source", "target"):
+        getattr(roles, name).register_forward_hook(lambda *_, name=name: used.append(name))
+    for side in (roles.side, "source"):
+        roles.side = side
+        predictor.predict_json({"words": ["Go"], "predicates": [0]})
+    assert used == ["target", "source"]
 
 
 def test_real_data_is_never_adapted_to_the_fixtures(tmp_path, vectors):

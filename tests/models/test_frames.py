@@ -90,6 +90,13 @@ def test_the_sweep_is_the_curve_and_its_best_delta_is_the_default(parser, folder
     assert parser._model.roles.delta.item() == pytest.approx(best)
 
 
+def test_a_layout_that_cannot_hold_an_element_still_gets_the_sentence(parser, caplog):
+    writer = type(parser)(parser._model, parser._dataset_reader, output_format="calor")
+    on_target = {"tokens": [0, 1], "sense": "Food", "arguments": [{"role": "X", "tokens": [0, 1]}]}
+    assert "B:Food:TARGET" in writer.dump_line({"words": ["Soup"], "predicates": [on_target]})
+    assert "Simplified for calor" in caplog.text
+
+
 def test_the_best_delta_reaches_the_archive(tmp_path, vectors):
     predictor = train(tmp_path, vectors, "bigru", "{model+: {deltas: [0.35]}}")
     assert predictor._model.roles.delta.item() == pytest.approx(0.35)

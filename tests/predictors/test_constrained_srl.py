@@ -48,6 +48,15 @@ def test_words_with_and_without_predicates(predictor):
     assert forced["verbs"][0]["tags"][3].endswith("-V")
 
 
+def test_curly_quotes_are_read_as_straight_ones(predictor):
+    curly, straight = (
+        predictor.predict_json({"words": ["we", word, "going"], "predicates": [1]})
+        for word in ("\u2019re", "'re")
+    )
+    assert roles(curly) == roles(straight)
+    assert curly["predicates"][0]["lemma"] == "be"
+
+
 def test_an_unseen_verb_gets_a_lemma_and_a_sense(predictor):
     answer = predictor.predict_json({"words": ["We", "blorfed", "it"], "predicates": [1]})
     [predicate] = answer["predicates"]
