@@ -52,14 +52,15 @@ class DiscriminatorStep(TrainerCallback):
         if not is_training:
             return
         self._head.requires_grad_(True)
-        for parameter in self._head.parameters():
-            parameter.grad = torch.zeros_like(parameter)
+        gradients = [torch.zeros_like(parameter) for parameter in self._head.parameters()]
+        for parameter, gradient in zip(self._head.parameters(), gradients, strict=True):
+            parameter.grad = gradient
         for batch in batch_inputs:
             if (loss := self._model.discriminator_loss(**batch)).requires_grad:
                 loss.backward()
         if is_distributed():
-            for parameter in self._head.parameters():
-                dist.all_reduce(parameter.grad)
+            for gradient in gradients:
+                dist.all_reduce(gradient)
         self._optimizer.step()
         self._optimizer.zero_grad(set_to_none=True)
         self._head.requires_grad_(False)

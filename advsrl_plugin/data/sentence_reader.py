@@ -64,7 +64,9 @@ class SentenceReader(DatasetReader):
         if unlabelled_format:
             self._unlabelled_formats = [one_of(unlabelled_format, FORMATS, "unlabelled_format")]
         indexers = self._token_indexers.values()
-        self._required = {i.required for i in indexers if isinstance(i, FeatureIndexer)} - {None}
+        self._required = {
+            i.required for i in indexers if isinstance(i, FeatureIndexer) and i.required
+        }
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
         path = file_path.as_dict(quiet=True) if isinstance(file_path, Params) else file_path

@@ -68,7 +68,8 @@ def _facts(sentence: Sentence) -> Iterator[tuple[str, int]]:
             ("V spans", predicate.verb),
             ("marks of missing arguments", predicate.arguments is None or None),
             *(("arguments", (a.role, a.start, a.end)) for a in arguments),
-            *(("confidences", item.confidence) for item in (predicate, *arguments)),
+            ("confidences", predicate.confidence),
+            *(("confidences", argument.confidence) for argument in arguments),
         ]
         where = (length, predicate.position)
         yield from ((kind, hash((where, value))) for kind, value in items if value is not None)

@@ -66,7 +66,8 @@ class _Text:
         )
 
     def _predicate(self, annotation: Element) -> Predicate | None:
-        target, arguments = [], []
+        target: list[Span] = []
+        arguments: list[Argument] = []
         for layer in annotation.iterfind("layer"):
             if layer.get("name") == "Target":
                 target += map(self._span, _placed(layer))
