@@ -30,7 +30,7 @@ function(
 
   data.corpus(format, train, dev, language, reader, 'spans', batch_tokens=1400)
   + inputs.word_vectors(inputs.source(vectors, language), word_dim)
-  + training.trainer(epochs, learning_rate=0.0012)
+  + training.trainer(epochs, learning_rate=0.0009)
   + {
     model+: {
       dropout: if paper then 0 else 0.15,

@@ -185,7 +185,7 @@ def _label(data: Json, key: str) -> str | None:
     label = _optional(data, key, str)
     if label is not None and not (label.strip() and label.isprintable()):
         raise ValueError(f"expected a name for {key!r}, found {quote(label)}")
-    return label
+    return label and label.strip()
 
 
 def _strings(data: Json, key: str) -> tuple[str, ...]:

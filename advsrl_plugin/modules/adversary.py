@@ -14,6 +14,9 @@ from advsrl_plugin.modules.gradient_reversal import reverse_gradient
 from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
 from advsrl_plugin.modules.tally import ratio, read_tally
 
+_FOOLED = 1.25
+"""The multiple of a uniform guess's loss above which the head is fooled enough."""
+
 
 def lambda_ramp(progress: float) -> float:
     """Equation 2: lambda rises from 0 to nearly 1 as `progress` goes from 0 to 1."""
@@ -30,6 +33,10 @@ class DomainAdversary(nn.Module, FromParams):
         `constant` does not.
     max_lambda : What the schedule is multiplied by. 1 suits a task loss that is summed over
         tokens; divide it by the mean sentence length for one that is averaged.
+    stabilise : Equation 1 rewards an ever higher domain loss, and can diverge late in training:
+        the features grow until the head is confidently wrong, and the task is lost. So the head
+        sees each token's features normalised, and a batch on which it already does clearly worse
+        than chance sends no gradient back.
     """
 
     progress: Tensor
@@ -44,6 +51,7 @@ class DomainAdversary(nn.Module, FromParams):
         head: Lazy[DomainHead] = Lazy(CnnHead),  # noqa: B008
         schedule: str = "ramp",
         max_lambda: float = 1.0,
+        stabilise: bool = True,
     ) -> None:
         super().__init__()
         if schedule not in ("ramp", "constant"):
@@ -56,6 +64,7 @@ class DomainAdversary(nn.Module, FromParams):
         self.head = head.construct(input_dim=input_dim, num_domains=num_domains)
         self._schedule = schedule
         self._max_lambda = max_lambda
+        self._stabilise = stabilise
         self._tally: Counter[Any] = Counter()
         self.register_buffer("progress", torch.tensor(-1.0))
         self.register_buffer("current_lambda", torch.tensor(0.0))
@@ -64,10 +73,17 @@ class DomainAdversary(nn.Module, FromParams):
         """The domain loss for `features` (batch, tokens, width) and `domains` (batch,)."""
         if self.training:
             self.current_lambda.fill_(self._scheduled_lambda())
-        logits = self.head(reverse_gradient(features, self.current_lambda.item()), mask)
+        scale = self.current_lambda.clone()
+        features = reverse_gradient(features, scale)
+        if self._stabilise:
+            features = nn.functional.layer_norm(features, features.shape[-1:])
+        logits = self.head(features, mask)
         if logits.dim() == 3:
             domains = domains.unsqueeze(1).expand_as(mask).masked_fill(~mask, IGNORE)
         loss = summed_cross_entropy(logits, domains)
+        if self._stabilise:
+            chance = summed_cross_entropy(torch.zeros_like(logits), domains)
+            scale.mul_(loss.detach() <= _FOOLED * chance)
 
         self._tally.update(domains[domains != IGNORE].tolist())
         correct = int((logits.argmax(dim=-1) == domains).sum())

@@ -6,14 +6,14 @@ import torch
 from torch import Tensor
 
 
-def reverse_gradient(features: Tensor, scale: float) -> Tensor:
-    """The identity, whose gradient is multiplied by `-scale`."""
+def reverse_gradient(features: Tensor, scale: float | Tensor) -> Tensor:
+    """The identity, whose gradient is multiplied by `-scale`, as that is by then."""
     return _Reversal.apply(features, scale)
 
 
 class _Reversal(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, features: Tensor, scale: float) -> Tensor:
+    def forward(ctx: Any, features: Tensor, scale: float | Tensor) -> Tensor:
         ctx.scale = scale
         return features.view_as(features)
 

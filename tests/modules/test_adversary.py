@@ -22,12 +22,13 @@ def make(**options):
 
 
 @pytest.mark.parametrize("head", HEADS)
-def test_features_get_minus_lambda_times_the_gradient_and_the_head_all_of_it(head):
-    adversary, features = make(head=head, schedule="constant", max_lambda=0.3)
+@pytest.mark.parametrize("stabilise", [False, True])
+def test_features_get_minus_lambda_times_the_gradient_and_the_head_all_of_it(head, stabilise):
+    adversary, features = make(head=head, schedule="constant", max_lambda=0.3, stabilise=stabilise)
     wrt = [features, *adversary.parameters()]
     found = torch.autograd.grad(adversary(features, MASK, DOMAINS), wrt)
 
-    logits = adversary.head(features, MASK)
+    logits = adversary.head(functional.layer_norm(features, [6]) if stabilise else features, MASK)
     if head == "per_token":
         pairs = logits[MASK], DOMAINS.repeat_interleave(MASK.sum(dim=1))
         loss = functional.cross_entropy(*pairs, reduction="sum") / 4
@@ -49,6 +50,21 @@ def test_padding_changes_nothing(head):
     assert together.item() == pytest.approx(sum(alone).item() / 4, abs=1e-3)
 
 
+@pytest.mark.parametrize("head", ["cnn", "feedforward", "per_token"])
+def test_features_cannot_run_away_from_a_slow_head(head):
+    def loss_after_fooling(stabilise):
+        adversary, features = make(head=head, schedule="constant", stabilise=stabilise)
+        optimizer = torch.optim.SGD([features], lr=2.0)
+        first = adversary(features, MASK, DOMAINS).item()
+        for _ in range(400):
+            optimizer.zero_grad()
+            (loss := adversary(features, MASK, DOMAINS)).backward()
+            optimizer.step()
+        return loss.item() / first
+
+    assert 1 < loss_after_fooling(stabilise=True) < 1.5 < 5 < loss_after_fooling(stabilise=False)
+
+
 def test_the_cnn_head_is_a_convolution():
     head, features = CnnHead(6, 3), torch.randn(2, 5, 6)
     kernel = head.filters.weight.view(-1, 3, 6).transpose(1, 2)
@@ -58,7 +74,7 @@ def test_the_cnn_head_is_a_convolution():
 
 
 def test_metrics():
-    adversary, features = make(head="feedforward")
+    adversary, features = make(head="feedforward", stabilise=False)
     adversary.progress.fill_(0.1)
     loss = adversary(features, MASK, torch.tensor([0, 2, 2, IGNORE]))
     guesses = adversary.head(features, MASK).argmax(dim=1)
