@@ -6,7 +6,7 @@ INSTALLED := $(VENV)/.installed
 # What `make bench` times: a corpus in the conll2005 format, and one in the framenet format.
 DATA ?= fixtures/conll2005/train
 FRAMES ?= fixtures/framenet/train
-# A trained model for the prediction figures. Decoding an untrained one takes longer.
+# A trained model for the prediction figures. Without it, one is trained for a short while.
 ARCHIVE ?=
 
 .PHONY: install demo test lint bench

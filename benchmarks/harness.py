@@ -54,7 +54,9 @@ def prepare(
     call = ", ".join(f"{key}={json.dumps(value)}" for key, value in arguments.items())
     as_on_a_corpus = """{
         data_loader+: {batch_sampler+: {min_batches: 1}},
-        trainer+: {checkpointer: null, enable_default_callbacks: false},
+        trainer+: {
+            checkpointer: null, enable_default_callbacks: false, learning_rate_scheduler: null,
+        },
     }"""
     config = folder / "config.jsonnet"
     config.write_text(f'(import "{CONFIGS / name}.jsonnet")({call}) + {as_on_a_corpus} + {extra}')
@@ -68,6 +70,12 @@ def epoch(trainer: GradientDescentTrainer) -> Callable[[], object]:
     for callback in trainer._callbacks:
         callback.on_start(trainer)
     return lambda: trainer._train_epoch(0)
+
+
+def warm_up(trainer: GradientDescentTrainer, steps: int = 150) -> None:
+    """Trains past the flat scores of a new model, on which A* works hardest."""
+    for _ in range(-(-steps // len(trainer.data_loader))):
+        epoch(trainer)()
 
 
 def predict(predictor: ConstrainedSrlPredictor, sentences: list[Sentence]) -> None:

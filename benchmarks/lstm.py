@@ -20,7 +20,17 @@ from allennlp_models.structured_prediction import SrlReader
 from advsrl_plugin import ConstrainedSrlPredictor, Sentence
 from advsrl_plugin.bio import to_tags
 from advsrl_plugin.modules.precision import has_fast_bfloat16
-from benchmarks.harness import arguments, describe, epoch, predict, prepare, race, report, sample
+from benchmarks.harness import (
+    arguments,
+    describe,
+    epoch,
+    predict,
+    prepare,
+    race,
+    report,
+    sample,
+    warm_up,
+)
 
 
 class PeerReader(SrlReader):
@@ -101,6 +111,8 @@ def main() -> None:
                     args.archive, overrides={"model.encoder.precision": precision}
                 )
                 model, reader = archive.model, archive.dataset_reader
+            else:
+                warm_up(ours.trainer)
             name = f"he2017_adv, {precision}"
             training[name] = epoch(ours.trainer)
             prediction[name] = partial(predict, ConstrainedSrlPredictor(model, reader), sentences)

@@ -8,7 +8,7 @@ from allennlp.commands.train import TrainModel, train_model
 from advsrl_plugin import FORMATS
 from advsrl_plugin.annotation import TARGET_DOMAIN
 from advsrl_plugin.data.sentence_field import sentence_of
-from tests.helpers import FIXTURES, epoch_metrics, read, tiny_config, train
+from tests.helpers import FIXTURES, TRAIN, epoch_metrics, read, tiny_config, train
 
 TEXT, DEPENDENCIES = FIXTURES / "text", FIXTURES / "conll2009/dev"
 
@@ -27,10 +27,15 @@ def prepare(folder, vectors, name, extra="{}", **arguments):
     ],
 )
 def test_each_config_trains_and_predicts_from_raw_text(tmp_path, vectors, name, arguments):
-    quick = "{trainer+: {optimizer+: {lr: 0.02}, learning_rate_scheduler: null}}"
+    quick = """{
+        data_loader+: {batch_sampler+: {min_batches: 15}},
+        trainer+: {optimizer+: {lr: 0.01}, learning_rate_scheduler: null},
+    }"""
     predictor = train(tmp_path, vectors, name, quick, epochs=4, **arguments)
-    answer = predictor.predict("Investors want higher dividends.")
-    assert [predicate["text"] for predicate in answer["predicates"]] == ["want"]
+    verbs = {"bought", "sold", "gave", "said"}
+    requests = [{"sentence": " ".join(s.words)} for s in read(TRAIN) if verbs & set(s.words)]
+    found = [p for a in predictor.predict_batch_json(requests) for p in a["predicates"]]
+    assert sum(p["text"] in verbs and p["arguments"] != [] for p in found) > len(requests) / 2
     losses = epoch_metrics(tmp_path / "run", "validation_tag_loss")
     assert losses[-1] < losses[0]
 

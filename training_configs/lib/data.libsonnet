@@ -29,8 +29,9 @@
       type: 'adversarial_tagger',
       task: $.task(format, task),
       senses: {},
-      // Dependency corpora repeat core roles, and have C- roles in any order.
-      [if $.task(format, task) == 'dependencies' then 'roles']: {
+      // The role constraints are those of PropBank's spans.
+      [if $.task(format, task) != 'spans' then 'roles']: {
+        type: if $.task(format, task) == 'frames' then 'frame_elements' else 'softmax',
         constraints: { unique_core_roles: false, continuation: false },
       },
     },
