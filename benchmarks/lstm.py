@@ -67,6 +67,7 @@ def peer_jobs(sentences: list[Sentence], tags: list[str]) -> tuple[Callable, Cal
             "recurrent_dropout_probability": 0.1,
         },
         "srl_eval_path": None,
+        "ignore_span_metric": True,
     }
     model = Model.from_params(Params(config), vocab=vocab)
     optimizer = torch.optim.Adam(model.parameters())
