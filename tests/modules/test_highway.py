@@ -9,19 +9,19 @@ from advsrl_plugin.modules import precision
 LENGTHS = [4, 7, 1, 0, 7, 3]
 
 
-def lstm_step(layer, x, h, c):
+def lstm_step(layer, x, h, c, carried):
     *from_input, k = (layer.input_weight @ x).chunk(6)
     g, i, f, o, t = (torch.cat(from_input) + layer.state_weight @ h + layer.bias).chunk(5)
     c = f.sigmoid() * c + i.sigmoid() * g.tanh()
     return t.sigmoid() * o.sigmoid() * c.tanh() + (1 - t.sigmoid()) * k, c
 
 
-def gru_step(layer, x, h, c):
+def gru_step(layer, x, h, c, carried):
     *from_input, k = (layer.input_weight @ x).chunk(5)
     r, z, t, n = (torch.cat(from_input) + layer.bias).chunk(4)
     q, from_r, from_z, from_t = (layer.state_weight @ h).chunk(4)
     r, z, t = (r + from_r).sigmoid(), (z + from_z).sigmoid(), (t + from_t).sigmoid()
-    return t * ((1 - z) * (n + r * q).tanh() + z * h) + (1 - t) * k, c
+    return t * ((1 - z) * (n + r * q).tanh() + z * carried) + (1 - t) * k, c
 
 
 def reference(encoder, inputs, masks, step=lstm_step):
@@ -31,11 +31,11 @@ def reference(encoder, inputs, masks, step=lstm_step):
     for tokens, length, rank in zip(inputs, LENGTHS, ranks, strict=True):
         sequence, halves = list(tokens[:length]), []
         for depth, layer in enumerate(encoder.layers):
-            h = c = inputs.new_zeros(6)
+            h = c = carried = inputs.new_zeros(6)
             states = [None] * length
             for n in reversed(range(length)) if depth % 2 else range(length):
-                h, c = step(layer, sequence[n], h, c)
-                states[n] = h = h * masks[layer][rank] if masks else h
+                carried, c = step(layer, sequence[n], h, c, carried)
+                states[n] = h = carried * masks[layer][rank] if masks else carried
             halves.append(states)
             if len(halves) == 1 + encoder.is_bidirectional():
                 sequence, halves = [torch.cat(parts) for parts in zip(*halves, strict=True)], []
@@ -75,6 +75,13 @@ def test_values_and_gradients_equal_a_plain_loop(cell, step, num_layers, both, d
     assert all(mask.all() != bool(dropout) for mask in masks.values())
     expected = with_gradients(reference(encoder, inputs, masks, step), encoder, inputs)
     torch.testing.assert_close(ours, expected)
+
+
+@pytest.mark.parametrize("cell", ["lstm", "gru"])
+def test_dropout_does_not_compound_in_a_cell_that_carries_its_state(cell):
+    encoder = HighwayRnn(5, 6, cell=cell, recurrent_dropout=0.5, precision="float32")
+    encoder.layers[0].bias.data.fill_(4)
+    assert encoder(torch.zeros(4, 300, 5)).abs().max() <= 2
 
 
 def test_the_plain_lstm_equals_that_of_torch():

@@ -26,7 +26,7 @@ class Run(NamedTuple):
     weight: Tensor
     """The state's weights."""
     keep: Tensor | None
-    """A dropout mask for each sequence."""
+    """A dropout mask of zeros and ones for each sequence."""
     packing: Packing
 
 

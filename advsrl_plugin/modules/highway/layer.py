@@ -29,12 +29,18 @@ class HighwayLayer(nn.Module):
         self.bias = nn.Parameter(biases.repeat_interleave(hidden_size))
 
     def forward(self, rows: Tensor, packing: Packing) -> Tensor:
-        keep = None
-        if self.training and self._dropout:
-            ones = rows.new_ones(packing.step_sizes[0], self._hidden_size)
-            keep = functional.dropout(ones, self._dropout)
+        if not (self.training and self._dropout):
+            return self._run(rows, packing, self.state_weight, keep=None)
+        # Dropout's factor stays out of the state: a GRU carries that on, and would compound it.
+        share = 1 - self._dropout
+        keep = rows.new_empty(packing.step_sizes[0], self._hidden_size).bernoulli_(share)
+        return self._run(rows, packing, self.state_weight / share, keep) / share
+
+    def _run(
+        self, rows: Tensor, packing: Packing, state_weight: Tensor, keep: Tensor | None
+    ) -> Tensor:
         bias = functional.pad(self.bias, (0, self._hidden_size * self._cell.has_highway))
-        weights = (w.to(rows.dtype) for w in (self.input_weight, bias, self.state_weight))
+        weights = (w.to(rows.dtype) for w in (self.input_weight, bias, state_weight))
         return _Recurrence.apply(rows, *weights, keep, packing, self._cell)
 
 
