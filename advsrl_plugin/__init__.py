@@ -3,10 +3,14 @@
 from advsrl_plugin.annotation import Argument, Predicate, Sentence
 from advsrl_plugin.callbacks.adversary_schedule import AdversarySchedule
 from advsrl_plugin.callbacks.best_delta import BestDelta
+from advsrl_plugin.callbacks.calibrate import Calibrate
 from advsrl_plugin.callbacks.discriminator_step import DiscriminatorStep
 from advsrl_plugin.callbacks.self_labelling import SelfLabelling
 from advsrl_plugin.commands.convert import SrlConvert
+from advsrl_plugin.commands.corpus import SrlCorpus
+from advsrl_plugin.commands.finetune import SrlFinetune
 from advsrl_plugin.commands.score import SrlScore
+from advsrl_plugin.commands.view import SrlView
 from advsrl_plugin.data import readers
 from advsrl_plugin.data.feature_indexer import FeatureIndexer
 from advsrl_plugin.data.sampler import PropositionTokenSampler
@@ -14,6 +18,7 @@ from advsrl_plugin.data.sentence_reader import SentenceReader
 from advsrl_plugin.data.vocabulary import FittedVocabulary
 from advsrl_plugin.decoding import ConstrainedDecoder, Constraints
 from advsrl_plugin.domains.cluster_indexer import DomainClusterIndexer, cluster_labels
+from advsrl_plugin.domains.piece_indexer import WordPieceIndexer
 from advsrl_plugin.domains.vector_indexer import WordVectorIndexer
 from advsrl_plugin.errors import InputError
 from advsrl_plugin.formats import FORMATS
@@ -23,6 +28,7 @@ from advsrl_plugin.modules.adversary import DomainAdversary
 from advsrl_plugin.modules.domain_heads import DomainHead
 from advsrl_plugin.modules.gradient_reversal import reverse_gradient
 from advsrl_plugin.modules.highway import HighwayRnn
+from advsrl_plugin.modules.transformer import TransformerWordEmbedder
 from advsrl_plugin.modules.vector_embedder import WordVectorEmbedder
 from advsrl_plugin.predictors.constrained_srl import ConstrainedSrlPredictor
 
@@ -32,6 +38,7 @@ __all__ = [
     "AdversarySchedule",
     "Argument",
     "BestDelta",
+    "Calibrate",
     "ConstrainedDecoder",
     "ConstrainedSrlPredictor",
     "Constraints",
@@ -50,7 +57,12 @@ __all__ = [
     "Sentence",
     "SentenceReader",
     "SrlConvert",
+    "SrlCorpus",
+    "SrlFinetune",
     "SrlScore",
+    "SrlView",
+    "TransformerWordEmbedder",
+    "WordPieceIndexer",
     "WordVectorEmbedder",
     "WordVectorIndexer",
     "cluster_labels",

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from advsrl_plugin.annotation import VERB_ROLES, Argument, Predicate
+from advsrl_plugin.annotation import VERB_ROLES, Argument, Predicate, shared_argument
 
 OUTSIDE = "O"
 JOINER = "|"
@@ -38,16 +38,15 @@ def flatten(pieces: Sequence[Argument], join: bool = True) -> list[Argument]:
     return kept
 
 
-def to_pieces(tags: Sequence[str], probabilities: Sequence[float] | None = None) -> list[Argument]:
-    """The spans of well-formed `tags`. A span's confidence is that of its least likely tag."""
+def to_pieces(tags: Sequence[str]) -> list[Argument]:
+    """The spans of well-formed `tags`."""
     pieces = []
     end = len(tags)
     for start in reversed(range(end)):
         kind = tags[start][0]
         if kind == "B":
-            confidence = min(probabilities[start:end]) if probabilities else None
             for role in reversed(tags[start][2:].split(JOINER)):
-                pieces.append(Argument(role, start, end, confidence))
+                pieces.append(shared_argument(role, start, end))
         if kind != "I":
             end = start
     return pieces[::-1]

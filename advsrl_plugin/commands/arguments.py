@@ -4,9 +4,12 @@ import argparse
 import json
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from advsrl_plugin.errors import InputError
+from advsrl_plugin.formats.files import find_files
+from advsrl_plugin.formats.format import Format
 
 
 def json_object(text: str) -> dict[str, Any]:
@@ -15,6 +18,20 @@ def json_object(text: str) -> dict[str, Any]:
     if not isinstance(options, dict):
         raise ValueError(text)
     return options
+
+
+def check_output(output: Path, layout: Format, source: str) -> None:
+    """Refuses an output file that cannot be written, or that is read from `source`."""
+    inputs = [*find_files(source), *(file for _, file in layout.files(source))]
+    if output.exists() and any(map(output.samefile, inputs)):
+        raise InputError("this is an input file, and would be overwritten", output)
+    if output.is_dir() or not output.parent.is_dir():
+        raise InputError("expected the name of a file in a folder that exists", output)
+
+
+def check_new_folder(folder: Path) -> None:
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise InputError("expected a new or empty folder", folder)
 
 
 def exiting_on_bad_input(run: Callable[[argparse.Namespace], None]) -> Callable:

@@ -6,11 +6,9 @@ from pathlib import Path
 
 from allennlp.commands.subcommand import Subcommand
 
-from advsrl_plugin.commands.arguments import exiting_on_bad_input, json_object
-from advsrl_plugin.errors import InputError
+from advsrl_plugin.commands.arguments import check_output, exiting_on_bad_input, json_object
 from advsrl_plugin.formats import FORMATS, WRITABLE
 from advsrl_plugin.formats.conversion import convert
-from advsrl_plugin.formats.files import find_files
 
 
 @Subcommand.register("srl-convert")
@@ -34,11 +32,7 @@ class SrlConvert(Subcommand):
 def _run(args: argparse.Namespace) -> None:
     source = FORMATS[args.source].with_options(**args.from_options)
     target = FORMATS[args.target].with_options(**args.to_options)
-    inputs = [*find_files(args.input), *(file for _, file in source.files(args.input))]
-    if args.output.exists() and any(map(args.output.samefile, inputs)):
-        raise InputError("this is an input file, and would be overwritten", args.output)
-    if args.output.is_dir() or not args.output.parent.is_dir():
-        raise InputError("expected the name of a file in a folder that exists", args.output)
+    check_output(args.output, source, args.input)
     losses = convert(source.read(args.input), target, args.output)
     for kind, (lost, total) in losses.items():
         print(f"warning: {args.target} cannot hold {lost} of {total} {kind}", file=sys.stderr)

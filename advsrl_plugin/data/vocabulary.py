@@ -10,6 +10,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Vocabulary
 from allennlp.data.fields import TextField
 from allennlp.data.vocabulary import DEFAULT_NON_PADDED_NAMESPACES
+from allennlp.models.archival import extracted_archive
 
 from advsrl_plugin.annotation import TARGET_DOMAIN
 from advsrl_plugin.data.sentence_field import SentenceField
@@ -25,6 +26,9 @@ class FittedVocabulary(Vocabulary):
 
     This is the one place that sees all training sentences exactly once, in distributed training
     too. Neither ids nor clusters depend on the order in which the sentences arrive.
+
+    With `extends`, a `model.tar.gz`, that model's ids and fitted indexers stay, and new words and
+    labels are added.
     """
 
     @classmethod
@@ -32,6 +36,7 @@ class FittedVocabulary(Vocabulary):
         cls,
         instances: Iterable[Instance],
         min_count: Optional[dict[str, int]] = None,
+        extends: Optional[str] = None,
         serialization_dir: Optional[str] = None,
     ) -> Vocabulary:
         if serialization_dir is not None:
@@ -66,6 +71,11 @@ class FittedVocabulary(Vocabulary):
             min_count=min_count or {},
             non_padded_namespaces=(*DEFAULT_NON_PADDED_NAMESPACES, attachments.NAMESPACES),
         )
+        if extends:
+            with extracted_archive(extends) as folder:
+                extended = cls.from_files(Path(folder, "vocabulary"))
+            extended.extend_from_vocab(vocab)
+            return extended
         for key, indexer in indexers.items():
             indexer.fit(sorted(sentences[key]), vocab)
         return vocab

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 _UNIQUE_ROLE = re.compile(r"(A|ARG)[0-5A]|V")
 
 State = tuple[int, int]
@@ -44,6 +46,12 @@ class RoleAutomaton:
         self._matters = [
             any(masks) for masks in zip(self._begins, self._follows, self._refers, strict=True)
         ]
+
+    def suspects(self, paths: np.ndarray) -> list[int]:
+        """The rows of `paths` `(batch, tokens)` that may break a constraint. Most rows cannot."""
+        repeats = (paths[:, :, None] == np.flatnonzero(self.excludes)).sum(axis=1) > 1
+        depends = np.array([any(masks) for masks in zip(self._follows, self._refers, strict=True)])
+        return np.flatnonzero(repeats.any(axis=1) | depends[paths].any(axis=1)).tolist()
 
     def step(self, state: State, tag: int) -> State | None:
         """The state after `tag`, or `None` if it may not stand here."""

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from advsrl_plugin.bio import OUTSIDE
 from advsrl_plugin.decoding.astar import search
 from advsrl_plugin.decoding.constraints import Constraints, RoleAutomaton
+from advsrl_plugin.decoding.spans import Spans, find_spans
 from advsrl_plugin.decoding.viterbi import BioViterbi
 
 
@@ -43,20 +45,30 @@ class ConstrainedDecoder:
         `-inf` forbids a tag. `delta` is added to P(O) (Marzinotto et al. 2019, section 3.2): above
         zero it favours precision, and below zero recall.
         """
-        scores = self._shift_outside(log_probabilities.detach().float(), delta)
         if mask is None:
-            mask = scores.new_ones(scores.shape[:2], dtype=torch.bool)
+            mask = log_probabilities.new_ones(log_probabilities.shape[:2], dtype=torch.bool)
+        paths = self._paths(log_probabilities, mask, delta).tolist()
+        return [path[:length] for path, length in zip(paths, mask.sum(1).tolist(), strict=True)]
+
+    def spans(self, log_probabilities: Tensor, mask: Tensor, delta: float = 0.0) -> Spans:
+        """The spans of what `decode` gives."""
+        scores = log_probabilities.detach().float().masked_fill(~mask.unsqueeze(2), -torch.inf)
+        paths = self._paths(scores, mask, delta)
+        return find_spans(paths, scores.cpu().numpy(), self._bio.extension.numpy(), self._outside)
+
+    def _paths(self, log_probabilities: Tensor, mask: Tensor, delta: float) -> np.ndarray:
+        """Shape: (batch, tokens), with `O` as padding."""
+        scores = self._shift_outside(log_probabilities.detach().float(), delta)
         if not scores.numel():
-            return [[] for _ in scores]
+            return np.zeros(mask.shape, int)
         best, backward = self._bio.decode(scores, mask)
-        paths = []
-        for row, (path, length) in enumerate(zip(best.tolist(), mask.sum(1).tolist(), strict=True)):
-            path = path[:length]
-            if self._roles.first_offence(path) is not None:
+        paths, lengths = best.masked_fill(~mask, self._outside).cpu().numpy(), mask.sum(1).tolist()
+        for row in self._roles.suspects(paths):
+            length = lengths[row]
+            if self._roles.first_offence(path := paths[row, :length].tolist()) is not None:
                 own, estimates = scores[row, :length].cpu(), backward[row, :length].cpu()
                 exact = search(own, estimates, self._bio, self._roles, self._max_steps)
-                path = exact or self._repair(path, own)
-            paths.append(path)
+                paths[row, :length] = exact or self._repair(path, own)
         return paths
 
     def _shift_outside(self, scores: Tensor, delta: float) -> Tensor:

@@ -1,8 +1,6 @@
 """Rewriting a corpus in another layout, and finding what that loses."""
 
 import gzip
-import os
-import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,6 +8,7 @@ from typing import Any
 
 from advsrl_plugin.annotation import Sentence
 from advsrl_plugin.errors import InputError
+from advsrl_plugin.formats.files import drafted
 from advsrl_plugin.formats.format import Format
 from advsrl_plugin.lexicon import lemma_of
 
@@ -22,9 +21,7 @@ def convert(
     What is lost is what does not come back the same when the result is read again.
     """
     facts: Counter[tuple[str, int]] = Counter()
-    # Hidden, so that it is not taken for input if `path` lies in the input's folder.
-    with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as folder:
-        draft = Path(folder, path.name)
+    with drafted(path) as draft:
         opener: Any = gzip.open if path.suffix == ".gz" else open
         with opener(draft, "wt", encoding="utf-8") as file:
             for sentence in sentences:
@@ -34,7 +31,6 @@ def convert(
                 except ValueError as error:
                     raise InputError(str(error), sentence.place) from None
         kept = Counter(fact for sentence in layout.read_file(draft) for fact in _facts(sentence))
-        os.replace(draft, path)
     lost, totals = (_by_kind(counts) for counts in (facts - kept, facts))
     return {kind: (count, totals[kind]) for kind, count in lost.items()}
 

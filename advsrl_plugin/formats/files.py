@@ -5,8 +5,10 @@ import gzip
 import io
 import os
 import re
+import tempfile
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -49,6 +51,16 @@ def _visible_files(path: Path) -> list[Path]:
 def stem(path: Path) -> str:
     """The file's name without `.gz` and its extension."""
     return Path(path.name.removesuffix(".gz")).stem
+
+
+@contextmanager
+def drafted(path: Path) -> Iterator[Path]:
+    """Where to write a file or folder that becomes `path` if nothing goes wrong."""
+    # Hidden, so that it is not taken for input if `path` lies in the input's folder.
+    with tempfile.TemporaryDirectory(prefix=".", dir=path.absolute().parent) as folder:
+        draft = Path(folder, path.absolute().name)
+        yield draft
+        os.replace(draft, path.absolute())
 
 
 def read_lines(path: Path) -> Iterator[str]:

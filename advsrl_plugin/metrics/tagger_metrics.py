@@ -7,6 +7,7 @@ from torch import Tensor
 
 from advsrl_plugin.annotation import Predicate, Sentence
 from advsrl_plugin.metrics.delta_sweep import DeltaSweep
+from advsrl_plugin.metrics.reliability import Reliability
 from advsrl_plugin.metrics.srl_metric import SrlMetric
 from advsrl_plugin.modules.tally import ratio, read_tally
 from advsrl_plugin.scoring.predicates import SenseScorer, TargetScorer
@@ -24,6 +25,7 @@ class TaggerMetrics:
         self._targets = SrlMetric(TargetScorer)
         self._senses = SrlMetric(SenseScorer)
         self._shown = [self._roles, *[self._targets] * has_detector, *[self._senses] * has_senses]
+        self._argument_trust, self._target_trust = Reliability(), Reliability("predicate_")
         self._losses: Counter[str] = Counter()
 
     def add_losses(self, losses: Mapping[str, Tensor]) -> None:
@@ -40,9 +42,22 @@ class TaggerMetrics:
         self._roles(prediction, gold)
         self._senses(prediction, gold)
         self.sweep(sweep, gold)
-        if detected:
-            pairs = zip(gold, detected, strict=True)
-            self._targets([Sentence(sentence.words, found) for sentence, found in pairs], gold)
+        for expected, found in zip(gold, prediction, strict=True):
+            if expected.predicates:
+                self._add_arguments(expected.predicates, found.predicates or ())
+        for expected, targets in zip(gold, detected, strict=False):
+            self._targets([Sentence(expected.words, targets)], [expected])
+            if expected.predicates is not None and not expected.partial:
+                marked = {predicate.target for predicate in expected.predicates}
+                self._target_trust.add(((p.target, p.confidence) for p in targets), marked)
+
+    def _add_arguments(self, gold: Sequence[Predicate], predicted: Sequence[Predicate]) -> None:
+        for expected, found in zip(gold, predicted, strict=True):
+            if expected.arguments is not None:
+                self._argument_trust.add(
+                    (((a.role, a.start, a.end), a.confidence) for a in found.arguments or ()),
+                    {(a.role, a.start, a.end) for a in expected.arguments},
+                )
 
     def read(self, training: bool, reset: bool) -> dict[str, float]:
         losses = read_tally(self._losses, reset)
@@ -52,5 +67,6 @@ class TaggerMetrics:
             for metric in self._shown:
                 metrics.update(metric.get_metric(reset))
             if reset:
-                metrics.update(self.sweep.finish())
+                for whole in (self.sweep, self._argument_trust, self._target_trust):
+                    metrics.update(whole.finish())
         return metrics

@@ -10,7 +10,7 @@ import torch
 from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError, check_dimensions_match
 from allennlp.data import TextFieldTensors, Vocabulary
-from allennlp.models import Model
+from allennlp.models import Model, load_archive
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.nn import InitializerApplicator
 from allennlp.nn.util import get_text_field_mask
@@ -23,6 +23,7 @@ from advsrl_plugin.errors import one_of
 from advsrl_plugin.formats import srl_jsonl
 from advsrl_plugin.metrics.delta_sweep import DELTAS
 from advsrl_plugin.metrics.tagger_metrics import TaggerMetrics
+from advsrl_plugin.models.carry_over import carry_over
 from advsrl_plugin.models.domain_labels import DomainLabels
 from advsrl_plugin.models.frame_role_tagger import FrameRoleTagger
 from advsrl_plugin.models.propositions import Propositions
@@ -59,9 +60,11 @@ class AdversarialTagger(Model):
     domains : Where the adversary's labels come from: `clusters`, `gold` or `source_target`.
     dropout : On the words' features, after the embedder and the sentence encoder.
     deltas : Where validation and `allennlp evaluate` sample the precision/recall curve.
+    pretrained_file : An archive to take the weights from, whose vocabulary this one's `extends`.
     """
 
     default_predictor = "constrained_srl"
+    authorized_missing_keys = [r"\.calibration\."]  # noqa: RUF012 (archives of 0.1.0 have none)
 
     def __init__(
         self,
@@ -79,6 +82,7 @@ class AdversarialTagger(Model):
         dropout: float = 0.0,
         deltas: Optional[list[float]] = None,
         initializer: Optional[InitializerApplicator] = None,
+        pretrained_file: Optional[str] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -105,6 +109,8 @@ class AdversarialTagger(Model):
             self.adversary = adversary.construct(input_dim=state_dim, num_domains=size)
         if initializer:
             initializer(self)
+        if pretrained_file:
+            carry_over(load_archive(pretrained_file).model, self)
         scorer = SCORERS[one_of(task, SCORERS, "task")]
         sweep = DELTAS if deltas is None else deltas
         self._metrics = TaggerMetrics(scorer, sweep, bool(detector), bool(senses))

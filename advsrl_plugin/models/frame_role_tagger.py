@@ -1,7 +1,7 @@
 """The coherence filter (Marzinotto et al. 2019, section 3.2)."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Optional
 
 import torch
@@ -33,8 +33,9 @@ class FrameRoleTagger(RoleTagger):
         input_dim: int,
         constraints: Optional[dict[str, bool]] = None,
         delta: float = 0.0,
+        min_confidence: float = 0.0,
     ) -> None:
-        super().__init__(vocab, input_dim, constraints, delta)
+        super().__init__(vocab, input_dim, constraints, delta, min_confidence)
         by_first_part = defaultdict(list)
         for tag in self.tags:
             if tag.startswith("B-") and tag[2:] not in VERB_ROLES:
@@ -56,6 +57,9 @@ class FrameRoleTagger(RoleTagger):
             row[: len(tags)] = torch.tensor([self._tag_ids.get(tag, -1) for tag in tags])
         self.register_buffer("slots", slots, persistent=False)
         self.scales = nn.Embedding.from_pretrained(torch.zeros(len(roles), input_dim), freeze=False)
+
+    def row_names(self) -> dict[str, Sequence[Hashable]]:
+        return {"scales.weight": [None, *self._frame_ids]}
 
     def forward(self, inputs: Tensor, states: Tensor, propositions: Propositions) -> Tensor:
         return states  # the logits must wait for the frame

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Optional
 
 import numpy as np
@@ -11,11 +12,12 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
-from advsrl_plugin.annotation import VERB_ROLES, Predicate
-from advsrl_plugin.bio import to_pieces, to_tags
+from advsrl_plugin.annotation import VERB_ROLES, Argument, Predicate
+from advsrl_plugin.bio import JOINER, to_tags
 from advsrl_plugin.decoding import ConstrainedDecoder, Constraints
 from advsrl_plugin.models.propositions import Propositions
 from advsrl_plugin.modules import namespaces
+from advsrl_plugin.modules.calibration import Calibration
 from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
 
 
@@ -26,6 +28,7 @@ class RoleTagger(nn.Module, Registrable):
 
     constraints : The fields of `Constraints`.
     delta : What decoding adds to P(O), until the `best_delta` callback changes it.
+    min_confidence : Less likely arguments are left out. Half the F1 is best for F1.
     """
 
     default_implementation = "softmax"
@@ -37,6 +40,7 @@ class RoleTagger(nn.Module, Registrable):
         input_dim: int,
         constraints: Optional[dict[str, bool]] = None,
         delta: float = 0.0,
+        min_confidence: float = 0.0,
     ) -> None:
         super().__init__()
         self.tags = namespaces.labels(vocab, namespaces.TAGS)
@@ -47,6 +51,8 @@ class RoleTagger(nn.Module, Registrable):
         self.decoder = ConstrainedDecoder(self.tags, Constraints(**constraints or {}))
         self.output = nn.Linear(input_dim, len(self.tags))
         self.register_buffer("delta", torch.tensor(float(delta)))
+        self.calibration = Calibration()
+        self.min_confidence = min_confidence
 
     def forward(self, inputs: Tensor, states: Tensor, propositions: Propositions) -> Tensor:
         """From the encoder's input and output to what `loss` and `decode` take."""
@@ -83,19 +89,19 @@ class RoleTagger(nn.Module, Registrable):
         """For each delta, the `predicates` (one for each proposition) with their arguments."""
         logits = self._logits(scores, predicates).detach()
         log_probabilities = self._bar_arguments_on_targets(logits, propositions).log_softmax(dim=-1)
-        rows = log_probabilities.cpu().numpy()
-        known: dict[tuple[int, ...], Predicate] = {}  # most paths are the same for most deltas
-
-        def labelled(row: int, path: list[int]) -> Predicate:
-            if (key := (row, *path)) not in known:
-                known[key] = self._with_arguments(predicates[row], path, rows[row])
-            return known[key]
-
-        decode = (decoder or self.decoder).decode
-        return [
-            [labelled(*item) for item in enumerate(decode(log_probabilities, propositions.mask, d))]
-            for d in deltas
-        ]
+        known: dict[tuple, Predicate] = {}  # most rows are the same for most deltas
+        labelled = []
+        for delta in deltas:
+            spans = (decoder or self.decoder).spans(log_probabilities, propositions.mask, delta)
+            columns = (spans.tags, spans.starts, spans.ends, self.calibration(spans.probabilities))
+            found = list(zip(*(column.tolist() for column in columns), strict=True))
+            bounds = pairwise(spans.rows.searchsorted(range(len(predicates) + 1)).tolist())
+            rows = [(row, *found[first:last]) for row, (first, last) in enumerate(bounds)]
+            for row in rows:
+                if row not in known:
+                    known[row] = self._with_arguments(predicates[row[0]], row[1:])
+            labelled.append([known[row] for row in rows])
+        return labelled
 
     def _bar_arguments_on_targets(self, logits: Tensor, propositions: Propositions) -> Tensor:
         """Where no training target lies in an argument, each lies in its `V`."""
@@ -106,12 +112,18 @@ class RoleTagger(nn.Module, Registrable):
         rows = torch.arange(len(logits), device=logits.device)
         return logits.index_put((rows, propositions.positions), on_target)
 
-    def _with_arguments(self, bare: Predicate, path: list[int], scores: np.ndarray) -> Predicate:
+    def _with_arguments(self, bare: Predicate, spans: Sequence[tuple]) -> Predicate:
         tags = self._tag_set(bare)[0]
-        probabilities = np.exp(scores[np.arange(len(path)), path], dtype=float).round(4).tolist()
-        pieces = to_pieces([tags[tag] for tag in path], probabilities)
-        confidence = 1.0 if bare.confidence is None else round(bare.confidence, 4)
-        predicate = Predicate.from_pieces(bare.target, bare.lemma, bare.sense, pieces, confidence)
+        pieces = [
+            Argument(role, start, end, confidence)
+            for tag, start, end, confidence in spans
+            for role in tags[tag][2:].split(JOINER)
+        ]
+        # What a C- or R- piece leans on stays, so that the constraints still hold.
+        needed = {*VERB_ROLES, *(p.role[2:] for p in pieces if p.role[:2] in ("C-", "R-"))}
+        kept = (p for p in pieces if (p.confidence or 0) >= self.min_confidence or p.role in needed)
+        confidence = 1.0 if bare.confidence is None else bare.confidence
+        predicate = Predicate.from_pieces(bare.target, bare.lemma, bare.sense, kept, confidence)
         return predicate if self._lexicon.has_verb_spans else replace(predicate, verb=None)
 
 

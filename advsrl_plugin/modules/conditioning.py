@@ -54,12 +54,49 @@ class DistanceConditioning(Conditioning):
         return self._output_dim
 
     def forward(self, words: Tensor, targets: Tensor) -> Tensor:
-        # Counting only the words outside the target puts both its neighbours at distance 1.
-        outside = (~targets).cumsum(dim=1)
-        first = targets.long().argmax(dim=1, keepdim=True)
-        before = torch.arange(targets.size(1), device=targets.device) < first
-        distances = (outside - first - before.long()).masked_fill(targets, 0)
-        distances = distances.clamp(-self._max_distance, self._max_distance) + self._max_distance
-        weights = (targets / targets.sum(dim=1, keepdim=True)).to(words.dtype).unsqueeze(1)
-        target = self.target(weights @ words).expand(-1, words.size(1), -1)
-        return torch.cat([words, self.distance(distances), target], dim=-1)
+        target = self.target(_mean(words, targets)).expand(-1, words.size(1), -1)
+        distances = self.distance(_distance_ids(targets, self._max_distance))
+        return torch.cat([words, distances, target], dim=-1)
+
+
+@Conditioning.register("modulation")
+class ModulationConditioning(Conditioning):
+    """The target scales and shifts a projection of each word, and the distance to it is added.
+
+    For words that already have their context. The product lets even the encoder's first layer
+    score how a word and the target go together.
+    """
+
+    def __init__(self, input_dim: int, output_dim: int, max_distance: int = 20) -> None:
+        super().__init__()
+        self._max_distance = max_distance
+        self.word = nn.Linear(input_dim, output_dim)
+        self.target = nn.Linear(input_dim, 2 * output_dim)
+        self.distance = nn.Embedding(2 * max_distance + 1, output_dim)
+        nn.init.normal_(self.distance.weight, std=0.2)
+        # The side of the target is the first thing to know, so its distances start out alike.
+        sides = torch.arange(-max_distance, max_distance + 1).sign() + 1
+        self.distance.weight.data += 0.5 * torch.randn(3, output_dim)[sides]
+        self.norm = nn.LayerNorm(output_dim)
+
+    def get_output_dim(self) -> int:
+        return self.word.out_features
+
+    def forward(self, words: Tensor, targets: Tensor) -> Tensor:
+        scale, shift = self.target(_mean(words, targets)).chunk(2, dim=-1)
+        distances = self.distance(_distance_ids(targets, self._max_distance))
+        return self.norm(torch.addcmul(distances + shift, self.word(words), 1 + scale))
+
+
+def _mean(words: Tensor, targets: Tensor) -> Tensor:
+    """Shape: (propositions, 1, width)."""
+    return (targets / targets.sum(dim=1, keepdim=True)).to(words.dtype).unsqueeze(1) @ words
+
+
+def _distance_ids(targets: Tensor, limit: int) -> Tensor:
+    """Signed distances to the target, cut off at `limit` and then counted from 0."""
+    # Counting only the words outside the target puts both its neighbours at distance 1.
+    outside = (~targets).cumsum(dim=1)
+    first = targets.long().argmax(dim=1, keepdim=True)
+    before = torch.arange(targets.size(1), device=targets.device) < first
+    return (outside - first - before.long()).masked_fill(targets, 0).clamp(-limit, limit) + limit

@@ -12,10 +12,10 @@ from allennlp.modules import Seq2SeqEncoder
 from torch import Tensor, nn
 
 from advsrl_plugin.annotation import TARGET_DOMAIN, Predicate, Sentence
-from advsrl_plugin.bio import to_pieces
-from advsrl_plugin.decoding.viterbi import BioViterbi
+from advsrl_plugin.decoding import ConstrainedDecoder
 from advsrl_plugin.lexicon import LemmaRule, LemmaRules, Lexicon, spelling
 from advsrl_plugin.modules import namespaces
+from advsrl_plugin.modules.calibration import Calibration
 from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
 
 _TAGS = ("O", "B-target", "I-target")
@@ -29,6 +29,10 @@ class PredicateDetector(nn.Module, Registrable):
     """By default a `TaggingDetector`, or a `LexiconDetector` if all annotation is partial."""
 
     default_implementation = "auto"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.calibration = Calibration()
 
     @classmethod
     def for_data(
@@ -58,7 +62,7 @@ class TaggingDetector(PredicateDetector):
         if encoder is not None:
             check_dimensions_match(input_dim, encoder.get_input_dim(), "words", "detector input")
         self.output = nn.Linear(encoder.get_output_dim() if encoder else input_dim, len(_TAGS))
-        self._viterbi = BioViterbi(_TAGS)
+        self._decoder = ConstrainedDecoder(_TAGS)
 
     def forward(
         self, words: Tensor, mask: Tensor, sentences: Sequence[Sentence], search: bool = True
@@ -70,16 +74,12 @@ class TaggingDetector(PredicateDetector):
         return loss, self._search(logits.detach(), mask) if search else []
 
     def _search(self, logits: Tensor, mask: Tensor) -> Found:
-        scores = logits.log_softmax(dim=-1)
-        paths = self._viterbi.decode(scores, mask)[0].masked_fill(~mask, _OUTSIDE)
-        probabilities = scores.gather(2, paths.unsqueeze(2)).squeeze(2).exp()
-        return [
-            tuple(
-                Predicate(((piece.start, piece.end),), confidence=piece.confidence)
-                for piece in to_pieces([_TAGS[tag] for tag in path], confidences)
-            )
-            for path, confidences in zip(paths.tolist(), probabilities.tolist(), strict=True)
-        ]
+        spans = self._decoder.spans(logits.log_softmax(dim=-1), mask)
+        columns = (spans.rows, spans.starts, spans.ends, self.calibration(spans.probabilities))
+        found: list[list[Predicate]] = [[] for _ in range(len(mask))]
+        for row, start, end, confidence in zip(*(c.tolist() for c in columns), strict=True):
+            found[row].append(Predicate(((start, end),), confidence=confidence))
+        return list(map(tuple, found))
 
 
 def _labels(sentence: Sentence, padded_length: int) -> list[int]:

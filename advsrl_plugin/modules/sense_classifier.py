@@ -1,7 +1,7 @@
 """Choosing a predicate's lemma and sense."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import torch
@@ -46,6 +46,9 @@ class SenseClassifier(nn.Module, FromParams):
         self.pairs = nn.Embedding.from_pretrained(
             torch.zeros(len(self._pair_ids) + 1, hidden_dim), freeze=False, padding_idx=0
         )
+
+    def row_names(self) -> dict[str, Sequence[Hashable]]:
+        return {"pairs.weight": [None, *self._pair_ids]}
 
     def forward(self, targets: Tensor) -> Tensor:
         """From each target's features to what `loss` and `choose` take."""

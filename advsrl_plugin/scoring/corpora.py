@@ -1,6 +1,6 @@
 """Scoring one corpus against another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from advsrl_plugin.annotation import Sentence
@@ -10,7 +10,16 @@ from advsrl_plugin.scoring.scorer import Scorer
 
 
 def score_corpora(gold: Iterable[Sentence], system: Iterable[Sentence], scorer: Scorer) -> None:
-    """Adds each pair of sentences to `scorer`. Raises `InputError` where they do not pair up."""
+    """Adds each pair of sentences to `scorer`."""
+    for expected, found in paired(gold, system):
+        if scorer.accepts(expected):
+            scorer.add(expected, found)
+
+
+def paired(
+    gold: Iterable[Sentence], system: Iterable[Sentence]
+) -> Iterator[tuple[Sentence, Sentence]]:
+    """Raises `InputError` where the two do not have the same sentences."""
     for number, (expected, found) in enumerate(zip_longest(gold, system), 1):
         if expected is None:
             raise InputError(
@@ -22,8 +31,7 @@ def score_corpora(gold: Iterable[Sentence], system: Iterable[Sentence], scorer: 
         if difference := _difference(expected, found):
             cause = f"sentence {number} is not the one at {expected.place}: {difference}"
             raise InputError(cause, found.place)
-        if scorer.accepts(expected):
-            scorer.add(expected, found)
+        yield expected, found
 
 
 def _difference(gold: Sentence, system: Sentence) -> str | None:

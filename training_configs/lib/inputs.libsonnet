@@ -8,17 +8,22 @@ local input(name, indexer, embedder) = {
 local twice(namespace) = { vocabulary+: { min_count+: { [namespace]: 2 } } };
 
 {
+  small_model(language):: 'sentence-transformers/' + (
+    if language == 'en' then 'all-MiniLM-L6-v2' else 'paraphrase-multilingual-MiniLM-L12-v2'
+  ),
+
+  transformer(name, layers):: input(
+    'transformer',
+    { type: 'transformer_words', model_name: name },
+    { type: 'transformer_words', pretrained_file: name, layers: layers },
+  ),
+
   // A name that ends like a vector file's or a spaCy package's is one, and any other is a
   // transformer's. An object such as {type: "spacy", name: "my/folder"} says so itself.
   source(vectors, language)::
     local endsWith(suffixes) = std.length([s for s in suffixes if std.endsWith(vectors, s)]) > 0;
     if std.isObject(vectors) then vectors
-    else if vectors == null then {
-      type: 'transformer',
-      name: 'sentence-transformers/' + (
-        if language == 'en' then 'all-MiniLM-L6-v2' else 'paraphrase-multilingual-MiniLM-L12-v2'
-      ),
-    }
+    else if vectors == null then { type: 'transformer', name: $.small_model(language) }
     else {
       name: vectors,
       type:
@@ -51,11 +56,14 @@ local twice(namespace) = { vocabulary+: { min_count+: { [namespace]: 2 } } };
 
   width(widths):: std.foldl(function(sum, name) sum + widths[name], std.objectFields(widths), 0),
 
-  // Clusters sentences by the config's word vectors.
+  // Clusters sentences by the config's word vectors, or by its transformer's input embeddings.
   clusters(count):: {
     dataset_reader+: {
       token_indexers+: {
-        local source = self.vectors.vectors,
+        local indexers = self,
+        local source =
+          if 'vectors' in indexers then indexers.vectors.vectors
+          else { type: 'transformer', name: indexers.transformer.model_name },
         domain: { type: 'domain_cluster', vectors: source, num_clusters: count },
       },
     },

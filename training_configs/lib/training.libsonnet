@@ -4,11 +4,11 @@ local inputs = import 'inputs.libsonnet';
 
 {
   // AdamW, warmed up and then brought down to zero. The best epoch and delta on dev are kept.
-  trainer(epochs, learning_rate):: {
+  trainer(epochs, learning_rate, transformer_rate=null):: {
     trainer: {
       num_epochs: epochs,
       validation_metric: '+fmax',
-      callbacks: [{ type: 'best_delta' }],
+      callbacks: [{ type: 'best_delta' }, { type: 'calibrate' }],
       grad_norm: 1.0,
       optimizer: {
         type: 'adamw',
@@ -16,7 +16,12 @@ local inputs = import 'inputs.libsonnet';
         betas: [0.9, 0.99],
         weight_decay: 0.01,
         // AllenNLP has no argument for torch's fused update, but passes a group's options on.
-        parameter_groups: [[['.'], { fused: true }]],
+        parameter_groups:
+          if transformer_rate == null then [[['.'], { fused: true }]]
+          else [
+            [['^(?!embedder)'], { fused: true }],
+            [['^embedder'], { fused: true, lr: transformer_rate }],
+          ],
       },
       learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 100 },
       checkpointer: { keep_most_recent_by_count: 1 },

@@ -1,0 +1,1 @@
+"""Open corpora, built from their public sources."""

@@ -1,0 +1,39 @@
+"""From a batch of tag paths to its spans, without a loop over tokens."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Spans(NamedTuple):
+    """Parallel arrays, by row and then from left to right."""
+
+    rows: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    tags: np.ndarray
+    """Each span's `B-X`."""
+    probabilities: np.ndarray
+    """That of its weakest link: one of its tags, or that it goes no further."""
+
+
+def find_spans(
+    paths: np.ndarray, log_probabilities: np.ndarray, extension: np.ndarray, outside: int
+) -> Spans:
+    """`paths` is (batch, tokens) and well-formed. Its padding is `outside`, which has no
+    probability of `I-X`. `extension` maps each tag to its `I-X`, or to itself if there is none.
+    """
+    tags, width = paths.ravel(), paths.shape[1]
+    scores = log_probabilities.reshape(len(tags), -1)
+    is_inside = np.zeros(len(extension), bool)
+    is_inside[extension[extension != np.arange(len(extension))]] = True
+
+    starts = np.flatnonzero(~is_inside[tags])
+    ends = np.append(starts[1:], len(tags))
+    weakest = np.exp(np.minimum.reduceat(scores[np.arange(len(tags)), tags], starts), dtype=float)
+    following = extension[tags[starts]]
+    goes_on = np.exp(scores[ends % len(tags), following]) * is_inside[following] * (ends % width > 0)
+    rows = starts // width
+    every = (rows, starts - rows * width, ends - rows * width, tags[starts])
+    real = tags[starts] != outside
+    return Spans(*(column[real] for column in every), np.minimum(weakest, 1 - goes_on)[real])

@@ -1,0 +1,51 @@
+"""How far confidences can be trusted."""
+
+from collections import Counter
+from collections.abc import Container, Hashable, Iterable
+
+import numpy as np
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+
+from advsrl_plugin.modules.calibration import log_odds
+from advsrl_plugin.modules.tally import read_tally
+
+_BINS = 10
+
+
+class Reliability:
+    """Counts right and wrong answers at each confidence. Metrics' names start with `prefix`."""
+
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix = prefix
+        self._tally: Counter[tuple[float, bool]] = Counter()
+
+    def add(self, found: Iterable[tuple[Hashable, float | None]], gold: Container) -> None:
+        self._tally.update((confidence or 0.0, item in gold) for item, confidence in found)
+
+    def finish(self) -> dict[str, float]:
+        """The expected calibration error, and the line in log odds that would best mend it."""
+        tally = read_tally(self._tally, reset=True)
+        if not tally:
+            return {}
+        confidences, right, counts = np.array([(*key, n) for key, n in tally.items()]).T
+        bins = np.minimum(confidences * _BINS, _BINS - 1).astype(int)
+        error = np.abs(np.bincount(bins, counts * (confidences - right))).sum() / counts.sum()
+        slope, intercept = _fit_line(log_odds(confidences), right, counts)
+        return {
+            f"{self._prefix}calibration_error": float(error),
+            f"_{self._prefix}calibration_slope": slope,
+            f"_{self._prefix}calibration_intercept": intercept,
+        }
+
+
+def _fit_line(scores: np.ndarray, right: np.ndarray, counts: np.ndarray) -> tuple[float, float]:
+    # Twenty answers that were calibrated already keep a small sample from giving a wild line.
+    prior_scores, prior_right = np.array([-2.0, -2.0, 2.0, 2.0]), np.array([0, 1, 0, 1])
+    prior_counts = 10 * expit(prior_scores * (2 * prior_right - 1))
+    fit = LogisticRegression(C=1e6).fit(
+        np.append(scores, prior_scores)[:, None],
+        np.append(right, prior_right),
+        np.append(counts, prior_counts),
+    )
+    return max(float(fit.coef_.item()), 0.1), float(fit.intercept_.item())

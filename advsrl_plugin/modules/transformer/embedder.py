@@ -1,0 +1,84 @@
+"""The `transformer_words` embedder."""
+
+from typing import Optional
+
+import torch
+from allennlp.data import Vocabulary
+from allennlp.modules import TokenEmbedder
+from allennlp.nn.util import get_mask_from_sequence_lengths
+from torch import Tensor
+from transformers import AutoModel
+
+from advsrl_plugin.domains.word_pieces import WordPieces
+from advsrl_plugin.errors import one_of
+from advsrl_plugin.modules.precision import PRECISIONS, compute_dtype
+from advsrl_plugin.modules.transformer.runners import can_run_unpadded, run_padded, run_unpadded
+from advsrl_plugin.modules.transformer.windows import windows
+
+
+@TokenEmbedder.register("transformer_words")
+class TransformerWordEmbedder(TokenEmbedder):
+    """Each word's mean over its pieces, from the indexer of the same name.
+
+    A sentence beyond the transformer's length is read in overlapping windows. The input embeddings
+    stay fixed, so that words which training lacks keep their place among those that it has.
+
+    # Parameters
+
+    pretrained_file : The indexer's `model_name`. Under this name, AllenNLP leaves it out when it
+        loads an archive, which therefore fetches nothing.
+    layers : Keeps only this many of the lowest layers.
+    precision : `bfloat16`, `float32`, or `auto` for bfloat16 where the hardware makes it fast.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocabulary,
+        pretrained_file: Optional[str] = None,
+        layers: Optional[int] = None,
+        precision: str = "auto",
+    ) -> None:
+        super().__init__()
+        self._pieces = WordPieces.stored(vocab)
+        self._precision = one_of(precision, PRECISIONS, "precision")
+        config = self._pieces.config(torch_dtype="float32")
+        config.num_hidden_layers = min(config.num_hidden_layers, layers or config.num_hidden_layers)
+        model = (
+            AutoModel.from_pretrained(pretrained_file, config=config)
+            if pretrained_file
+            else AutoModel.from_config(config)
+        )
+        self.transformer = model.get_encoder() if config.is_encoder_decoder else model
+        self.transformer.pooler = None  # it would get no gradient
+        self.transformer.get_input_embeddings().requires_grad_(False)
+        self.train()
+
+    def get_output_dim(self) -> int:
+        return self.transformer.config.hidden_size
+
+    def forward(self, pieces: Tensor, counts: Tensor, mask: Tensor) -> Tensor:
+        """From `pieces` (batch, pieces) and each word's number of them to (batch, words, width)."""
+        prefix, suffix = self._pieces.prefix, self._pieces.suffix
+        ids: list[int] = []
+        lengths: list[int] = []
+        kept: list[int] = []
+        for row, length in zip(pieces.tolist(), counts.sum(dim=1).tolist(), strict=True):
+            for start, first, last, end in windows(length, self._pieces.room):
+                shift = len(ids) + len(prefix) - start
+                kept += range(first + shift, last + shift)
+                ids += prefix + row[start:end] + suffix
+                lengths.append(len(prefix) + end - start + len(suffix))
+        states = self._encode(pieces.new_tensor(ids), pieces.new_tensor(lengths))
+        states = states.index_select(0, pieces.new_tensor(kept))
+
+        sums = states.new_zeros(counts.numel(), states.size(1))
+        sums.index_add_(0, torch.repeat_interleave(counts.flatten()), states)
+        return sums.view(*mask.shape, -1) / counts.clamp(min=1).unsqueeze(2)
+
+    def _encode(self, ids: Tensor, lengths: Tensor) -> Tensor:
+        mask = get_mask_from_sequence_lengths(lengths, int(lengths.max()))
+        weight = self.transformer.get_input_embeddings().weight
+        lower = compute_dtype(self._precision, weight) == torch.bfloat16
+        run = run_unpadded if can_run_unpadded(self.transformer) else run_padded
+        with torch.autocast(ids.device.type, torch.bfloat16, enabled=lower):
+            return run(self.transformer, ids, mask).to(weight.dtype)
