@@ -9,7 +9,9 @@ from typing import Any
 from spacy.language import Language
 
 
-@Language.factory("advsrl", default_config={"cuda_device": -1, "options": {}}, assigns=["doc._.srl"])
+@Language.factory(
+    "advsrl", default_config={"cuda_device": -1, "options": {}}, assigns=["doc._.srl"]
+)
 def make_labeller(
     nlp: Language, name: str, archive: str, cuda_device: int, options: dict[str, Any]
 ) -> Any:

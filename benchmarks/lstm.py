@@ -8,17 +8,9 @@ from functools import partial
 from pathlib import Path
 
 import torch
-from allennlp.common import Params
-from allennlp.common.util import lazy_groups_of
-from allennlp.data import Instance, Token, Vocabulary
-from allennlp.data.data_loaders import MultiProcessDataLoader
-from allennlp.data.samplers import BucketBatchSampler
-from allennlp.models import Model, load_archive
-from allennlp.training import GradientDescentTrainer
-from allennlp_models.structured_prediction import SrlReader
+from allennlp.models import load_archive
 
-from advsrl_plugin import ConstrainedSrlPredictor, Sentence
-from advsrl_plugin.bio import to_tags
+from advsrl_plugin import ConstrainedSrlPredictor
 from advsrl_plugin.modules.precision import has_fast_bfloat16
 from benchmarks.harness import (
     arguments,
@@ -31,56 +23,20 @@ from benchmarks.harness import (
     sample,
     warm_up,
 )
+from benchmarks.peer import peer_jobs
 
-
-class PeerReader(SrlReader):
-    """The peer's own instances, one for each predicate, made from sentences in memory."""
-
-    def _read(self, sentences: list[Sentence], labelled: bool = True) -> list[Instance]:
-        return [
-            self.text_to_instance(
-                [Token(word) for word in sentence.words],
-                [int(n == predicate.position) for n in range(len(sentence.words))],
-                to_tags(predicate, len(sentence.words)) if labelled else None,
-            )
-            for sentence in sentences
-            for predicate in sentence.predicates or ()
-        ]
-
-
-def peer_jobs(sentences: list[Sentence], tags: list[str]) -> tuple[Callable, Callable]:
-    """Training and prediction at the peer's best: sorted batches, no perl, no spaCy."""
-    reader = PeerReader()
-    sampler = BucketBatchSampler(batch_size=32, sorting_keys=["tokens"])
-    loader = MultiProcessDataLoader(reader, sentences, batch_sampler=sampler, quiet=True)
-    vocab = Vocabulary.from_instances(loader.iter_instances(), tokens_to_add={"labels": tags})
-    loader.index_with(vocab)
-    config = {
-        "type": "srl",
-        "text_field_embedder": {"token_embedders": {"tokens": {"embedding_dim": 200}}},
-        "binary_feature_dim": 100,
-        "encoder": {
-            "type": "alternating_lstm",
-            "input_size": 300,
-            "hidden_size": 300,
-            "num_layers": 8,
-            "recurrent_dropout_probability": 0.1,
-        },
-        "srl_eval_path": None,
-        "ignore_span_metric": True,
-    }
-    model = Model.from_params(Params(config), vocab=vocab)
-    optimizer = torch.optim.Adam(model.parameters())
-    trainer = GradientDescentTrainer(
-        model, optimizer, loader, grad_norm=1.0, enable_default_callbacks=False
-    )
-
-    def predict_all() -> None:
-        instances = reader._read(sorted(sentences, key=lambda s: len(s.words)), labelled=False)
-        for batch in lazy_groups_of(instances, 128):
-            model.eval().forward_on_instances(batch)
-
-    return epoch(trainer), predict_all
+_PEER = {
+    "type": "srl",
+    "text_field_embedder": {"token_embedders": {"tokens": {"embedding_dim": 200}}},
+    "binary_feature_dim": 100,
+    "encoder": {
+        "type": "alternating_lstm",
+        "input_size": 300,
+        "hidden_size": 300,
+        "num_layers": 8,
+        "recurrent_dropout_probability": 0.1,
+    },
+}
 
 
 def decoding_share(job: Callable[[], object]) -> float:
@@ -117,7 +73,7 @@ def main() -> None:
             name = f"he2017_adv, {precision}"
             training[name] = epoch(ours.trainer)
             prediction[name] = partial(predict, ConstrainedSrlPredictor(model, reader), sentences)
-        peer_training, peer_prediction = peer_jobs(sentences, model.roles.tags)
+        peer_training, peer_prediction = peer_jobs(_PEER, sentences, model.roles.tags)
         trained = race({"srl, alternating_lstm": peer_training, **training}, args.rounds)
         predicted = race({"srl, alternating_lstm": peer_prediction, **prediction}, args.rounds)
 

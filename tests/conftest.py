@@ -7,7 +7,7 @@ from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 from hypothesis import settings
 
-from tests.helpers import DEV, ROOT, TRAIN, read, tiny_config
+from tests.helpers import DEV, ROOT, TRAIN, read, tiny_config, tiny_transformer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -30,6 +30,11 @@ def vectors(tmp_path_factory):
     rows = (" ".join([w, *(f"{x:.3f}" for x in row)]) for w, row in zip(words, matrix, strict=True))
     path.write_text("\n".join(rows), encoding="utf-8")
     return path
+
+
+@pytest.fixture(scope="session")
+def bert(tmp_path_factory):
+    return tiny_transformer(tmp_path_factory.mktemp("bert"), "bert")
 
 
 @pytest.fixture(scope="session")

@@ -4,10 +4,13 @@ import json
 from pathlib import Path
 
 import pytest
+import torch
 from allennlp.commands.train import train_model
 from allennlp.common import Params
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
+from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer
+from transformers import AutoConfig, AutoModel, BertTokenizerFast, RobertaTokenizerFast
 
 from advsrl_plugin import FORMATS
 
@@ -37,12 +40,40 @@ def config_file(folder, name, extra="{}", **arguments):
 
 
 def tiny_config(folder, vectors, name="he2017_adv", extra="{}", **arguments):
-    """A config that trains on the fixtures in a moment."""
+    """A config that trains on the fixtures in a moment. `vectors` may be a transformer."""
     small = {"epochs": 1, "layers": 2, "hidden": 16, **arguments}
     few_batches = "{data_loader+: {batch_sampler+: {min_batches: 6}}}"
-    return Params.from_file(
-        config_file(folder, name, f"{few_batches} + {extra}", vectors=vectors, **small)
+    small["model_name" if name.startswith("transformer") else "vectors"] = vectors
+    return Params.from_file(config_file(folder, name, f"{few_batches} + {extra}", **small))
+
+
+def tiny_transformer(folder, kind):
+    """Saves a random model of 32 positions, with word pieces learnt from the fixtures."""
+    text = [" ".join(sentence.words) for sentence in read(TRAIN)]
+    if kind == "roberta":
+        pieces, wrapper = ByteLevelBPETokenizer(), RobertaTokenizerFast
+        special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+        pieces.train_from_iterator(text, 600, special_tokens=special, show_progress=False)
+    else:
+        pieces, wrapper = BertWordPieceTokenizer(), BertTokenizerFast
+        pieces.train_from_iterator(text, 600, show_progress=False)
+    tokenizer = wrapper(*pieces.save_model(str(folder)))
+    tokenizer.save_pretrained(folder)
+    sizes = {"hidden_size": 16, "num_attention_heads": 2, "num_hidden_layers": 2}
+    config = AutoConfig.for_model(
+        kind, vocab_size=len(tokenizer), max_position_embeddings=34, initializer_range=0.2, **sizes
     )
+    config.intermediate_size = config.hidden_dim = 32
+    torch.manual_seed(0)
+    AutoModel.from_config(config).save_pretrained(folder)
+    return folder
+
+
+def roles(answer):
+    return [
+        (p["tokens"], p["sense"], [(a["role"], a["tokens"]) for a in p["arguments"]])
+        for p in answer["predicates"]
+    ]
 
 
 def train(folder, vectors, name="he2017_adv", extra="{}", **arguments):

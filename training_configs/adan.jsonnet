@@ -22,6 +22,7 @@ function(
   + {
     model+: {
       domains: 'source_target',
+      initializer: { regexes: [['adversary', { type: 'zero' }]] },
       adversary: {
         head: { type: 'per_token', hidden_dim: 0 },
         schedule: 'constant',
@@ -29,6 +30,7 @@ function(
       },
     },
     trainer+: {
-      callbacks+: [{ type: 'discriminator_step', optimizer: { type: 'adam', lr: 0.001 } }],
+      // Adam's steps do not shrink as the two sides near their balance, so they would circle it.
+      callbacks+: [{ type: 'discriminator_step', optimizer: { type: 'sgd', lr: 5e-5 } }],
     },
   }

@@ -40,5 +40,6 @@ function(
         recurrent_dropout: 0.1,
       },
       detector: {},
+      roles+: { crf: true, min_confidence: 0.35 },
     },
   }

@@ -9,6 +9,7 @@ from torch import Tensor
 from advsrl_plugin.bio import OUTSIDE
 from advsrl_plugin.decoding.astar import search
 from advsrl_plugin.decoding.constraints import Constraints, RoleAutomaton
+from advsrl_plugin.decoding.forward_backward import marginals
 from advsrl_plugin.decoding.spans import Spans, find_spans
 from advsrl_plugin.decoding.viterbi import BioViterbi
 
@@ -55,6 +56,10 @@ class ConstrainedDecoder:
         scores = log_probabilities.detach().float().masked_fill(~mask.unsqueeze(2), -torch.inf)
         paths = self._paths(scores, mask, delta)
         return find_spans(paths, scores.cpu().numpy(), self._bio.extension.numpy(), self._outside)
+
+    def marginals(self, scores: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+        """Those of a CRF over well-formed paths, and the log of its normaliser."""
+        return marginals(scores, mask, self._bio)
 
     def _paths(self, log_probabilities: Tensor, mask: Tensor, delta: float) -> np.ndarray:
         """Shape: (batch, tokens), with `O` as padding."""

@@ -32,7 +32,9 @@ def find_spans(
     ends = np.append(starts[1:], len(tags))
     weakest = np.exp(np.minimum.reduceat(scores[np.arange(len(tags)), tags], starts), dtype=float)
     following = extension[tags[starts]]
-    goes_on = np.exp(scores[ends % len(tags), following]) * is_inside[following] * (ends % width > 0)
+    goes_on = (
+        np.exp(scores[ends % len(tags), following]) * is_inside[following] * (ends % width > 0)
+    )
     rows = starts // width
     every = (rows, starts - rows * width, ends - rows * width, tags[starts])
     real = tags[starts] != outside

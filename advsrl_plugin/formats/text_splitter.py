@@ -1,51 +1,98 @@
 """From raw text to words and sentences."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 import spacy
 from spacy.pipeline import Sentencizer
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, Token
 
 from advsrl_plugin.annotation import Sentence
+from advsrl_plugin.formats.treebank_rules import follow_treebank
+from advsrl_plugin.lexicon import straighten
 
 MAX_TEXT = 1_000_000
 """The most characters in one request."""
+
+_STOPS = re.escape("".join(Sentencizer.default_punct_chars))
+_STOP = re.compile(f"[{_STOPS}\u2026]+")
+# More characters without a space are one word: spaCy's time grows with the square of their number.
+_MOST_UNBROKEN = 200
+# spaCy keeps every distinct word for good, so a long job gets a new tokenizer now and then.
+_MOST_REMEMBERED = 50_000
 
 
 class TextSplitter:
     """spaCy's rules for `language`, which need no trained pipeline."""
 
     def __init__(self, language: str) -> None:
-        self._tokenizer = _tokenizer(language)
-        self._sentencizer = Sentencizer()
+        self._language = language
 
     def sentence(self, text: str) -> Sentence:
         """All of `text` as one sentence."""
-        return _sentence(text, self._tokenize(text))
+        return _sentence(text, (token for token in self._tokenize(text) if not token.is_space))
 
     def sentences(self, text: str) -> list[Sentence]:
-        """The sentences of `text`, which end at final punctuation and at blank lines."""
-        groups: list[list[Token]] = [[]]
-        for token in self._sentencizer(self._tokenize(text)):
-            if token.is_sent_start or (token.is_space and token.text.count("\n") > 1):
-                groups.append([])
-            groups[-1].append(token)
-        return [sentence for group in groups if (sentence := _sentence(text, group)).words]
+        return [_sentence(text, tokens) for tokens in _split(self._tokenize(text))]
 
     def _tokenize(self, text: str) -> Doc:
         if len(text) > MAX_TEXT:
             raise ValueError(f"the text has {len(text):,} characters; the limit is {MAX_TEXT:,}")
-        return self._tokenizer(text)
+        # Each of these stands for one character, so offsets hold for the original.
+        doc = _tokenizer(self._language)(straighten(text).replace("\ufeff", " "))
+        if len(doc.vocab) > _MOST_REMEMBERED:
+            _tokenizer.cache_clear()
+        return doc
+
+
+def sentence_tokens(doc: Doc) -> list[list[Token]]:
+    """Each sentence's words. If `doc` has no sentences yet, they are found as in raw text."""
+    if not doc.has_annotation("SENT_START"):
+        return list(_split(doc))
+    return [words for span in doc.sents if (words := [t for t in span if not t.is_space])]
+
+
+def _split(doc: Doc) -> Iterator[list[Token]]:
+    """A sentence ends at a blank line, and after final punctuation and whatever closes on it."""
+    words: list[Token] = []
+    stopped = False
+    for token in doc:
+        if token.is_space:
+            ends = token.text.count("\n") > 1
+        else:
+            closes = stopped and _closes(token, words[-1])
+            # As in: "Why?" she asked.
+            ends = stopped and not closes and (words[-1].text == "." or not token.text[0].islower())
+            stopped = closes or bool(_STOP.fullmatch(token.text))
+        if ends and words:
+            yield words
+            words, stopped = [], stopped and not token.is_space
+        if not token.is_space:
+            words.append(token)
+    if words:
+        yield words
+
+
+def _closes(token: Token, before: Token) -> bool:
+    touches = before.idx + len(before) == token.idx
+    return token.is_punct and (touches or token.text in "\u00bb)]!?.,;")
 
 
 @cache
 def _tokenizer(language: str) -> Callable[[str], Doc]:
-    return spacy.blank(language).tokenizer
+    pipeline = spacy.blank(language)
+    if pipeline.lang == "en":
+        follow_treebank(pipeline)
+    if isinstance(tokenizer := pipeline.tokenizer, Tokenizer):
+        is_word = tokenizer.token_match or (lambda text: False)
+        tokenizer.token_match = lambda text: len(text) > _MOST_UNBROKEN or is_word(text)
+    return tokenizer
 
 
 def _sentence(text: str, tokens: Iterable[Token]) -> Sentence:
-    offsets = tuple((token.idx, token.idx + len(token)) for token in tokens if not token.is_space)
+    offsets = tuple((token.idx, token.idx + len(token)) for token in tokens)
     words = tuple(text[start:end] for start, end in offsets)
     return Sentence(
         words, text=text[offsets[0][0] : offsets[-1][1]] if words else "", offsets=offsets

@@ -18,7 +18,6 @@ from torch import Tensor, nn
 
 from advsrl_plugin.annotation import TARGET_DOMAIN, Predicate, Sentence
 from advsrl_plugin.data.sentence_field import SentenceBatch
-from advsrl_plugin.decoding import ConstrainedDecoder
 from advsrl_plugin.errors import one_of
 from advsrl_plugin.formats import srl_jsonl
 from advsrl_plugin.metrics.delta_sweep import DELTAS
@@ -27,7 +26,7 @@ from advsrl_plugin.models.carry_over import carry_over
 from advsrl_plugin.models.domain_labels import DomainLabels
 from advsrl_plugin.models.frame_role_tagger import FrameRoleTagger
 from advsrl_plugin.models.propositions import Propositions
-from advsrl_plugin.models.role_tagger import RoleTagger
+from advsrl_plugin.models.role_tagger import Decoding, RoleTagger
 from advsrl_plugin.modules.adversary import DomainAdversary
 from advsrl_plugin.modules.conditioning import Conditioning
 from advsrl_plugin.modules.predicate_detector import Found, PredicateDetector
@@ -122,8 +121,8 @@ class AdversarialTagger(Model):
         losses = {"tag_loss": 0 * words.sum()}  # a batch may have no predicate at all
         sentences, losses["predicate_loss"], found = self._find_predicates(words, mask, gold)
 
-        deltas = [self.roles.delta.item(), *self._metrics.sweep.deltas]
-        labelled: list[list[Predicate]] = [[] for _ in deltas]
+        decodings = [self.roles.decoding(delta) for delta in (None, *self._metrics.sweep.deltas)]
+        labelled: list[list[Predicate]] = [[] for _ in decodings]
         for propositions in Propositions.split(sentences, mask, max_tokens=inf):
             scored = self._score(words, propositions)
             losses["tag_loss"] = self.roles.loss(scored.roles, propositions)
@@ -134,7 +133,7 @@ class AdversarialTagger(Model):
             if self.adversary:
                 losses["domain_loss"] = self._domain_loss(scored, tokens, gold)
             if not self.training:
-                labelled = self._label(scored, deltas)
+                labelled = self._label(scored, decodings)
 
         self._metrics.add_losses(losses)
         if self.training:
@@ -148,19 +147,18 @@ class AdversarialTagger(Model):
         self,
         tokens: TextFieldTensors,
         annotation: SentenceBatch,
-        decoder: Optional[ConstrainedDecoder] = None,
-        delta: Optional[float] = None,
+        decoding: Optional[Decoding] = None,
     ) -> list[Sentence]:
         """Labels a batch, finding predicates where none are marked. No loss, and no metrics."""
         given = sentences = annotation.sentences
         words, mask = self._encode_words(tokens)
         if any(sentence.predicates is None for sentence in given):
             sentences = self._find_predicates(words, mask, given)[0]
-        deltas = [self.roles.delta.item() if delta is None else delta]
+        decodings = [decoding or self.roles.decoding()]
         labelled = [
             predicate
             for propositions in Propositions.split(sentences, mask, _TOKENS_AT_ONCE)
-            for predicate in self._label(self._score(words, propositions), deltas, decoder)[0]
+            for predicate in self._label(self._score(words, propositions), decodings)[0]
         ]
         return [
             _without_non_frames(sentence) if before.predicates is None else sentence
@@ -224,9 +222,7 @@ class AdversarialTagger(Model):
         rows = scored.propositions
         return self.adversary(scored.states, rows.mask, domains[rows.sentence_ids])
 
-    def _label(
-        self, scored: _Scored, deltas: Sequence[float], decoder: Optional[ConstrainedDecoder] = None
-    ) -> list[list[Predicate]]:
+    def _label(self, scored: _Scored, decodings: Sequence[Decoding]) -> list[list[Predicate]]:
         propositions = scored.propositions
         # A corpus gives the target and the lemma. Its sense and its arguments are the answers.
         predicates = [
@@ -234,7 +230,7 @@ class AdversarialTagger(Model):
         ]
         if self.senses:
             predicates = self.senses.choose(scored.senses, propositions.forms, predicates)
-        return self.roles.decode(scored.roles, propositions, predicates, deltas, decoder)
+        return self.roles.decode(scored.roles, propositions, predicates, decodings)
 
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
         predictions = [srl_jsonl.to_json(sentence) for sentence in output_dict["prediction"]]

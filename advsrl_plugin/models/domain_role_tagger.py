@@ -1,7 +1,7 @@
 """The two baselines of Yang et al. 2019, which give each domain parameters of its own."""
 
 import copy
-from typing import Optional
+from typing import Any, Optional
 
 import torch
 from allennlp.data import Vocabulary
@@ -34,11 +34,10 @@ class DomainRoleTagger(RoleTagger):
         input_dim: int,
         private_encoder: Optional[Seq2SeqEncoder] = None,
         side: str = "target",
-        constraints: Optional[dict[str, bool]] = None,
-        delta: float = 0.0,
+        **kwargs: Any,
     ) -> None:
         private_dim = private_encoder.get_output_dim() if private_encoder else 0
-        super().__init__(vocab, input_dim + private_dim, constraints, delta)
+        super().__init__(vocab, input_dim + private_dim, **kwargs)
         self.side = one_of(side, ("source", "target"), "side")
         self.source = _Branch(private_encoder, self.output)
         self.target = copy.deepcopy(self.source)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from typing import Optional
+from typing import Any
 
 import torch
 from allennlp.data import Vocabulary
@@ -27,15 +27,8 @@ class FrameRoleTagger(RoleTagger):
     slots: Tensor
     """For each frame and slot, the index of its tag, or -1."""
 
-    def __init__(
-        self,
-        vocab: Vocabulary,
-        input_dim: int,
-        constraints: Optional[dict[str, bool]] = None,
-        delta: float = 0.0,
-        min_confidence: float = 0.0,
-    ) -> None:
-        super().__init__(vocab, input_dim, constraints, delta, min_confidence)
+    def __init__(self, vocab: Vocabulary, input_dim: int, **kwargs: Any) -> None:
+        super().__init__(vocab, input_dim, **kwargs)
         by_first_part = defaultdict(list)
         for tag in self.tags:
             if tag.startswith("B-") and tag[2:] not in VERB_ROLES:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Optional
+from typing import NamedTuple, Optional
 
 import numpy as np
 import torch
@@ -18,7 +18,15 @@ from advsrl_plugin.decoding import ConstrainedDecoder, Constraints
 from advsrl_plugin.models.propositions import Propositions
 from advsrl_plugin.modules import namespaces
 from advsrl_plugin.modules.calibration import Calibration
-from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
+from advsrl_plugin.modules.losses import IGNORE, crf_loss, summed_cross_entropy
+
+
+class Decoding(NamedTuple):
+    """One way from scores to arguments."""
+
+    decoder: ConstrainedDecoder
+    delta: float
+    min_confidence: float
 
 
 class RoleTagger(nn.Module, Registrable):
@@ -29,6 +37,7 @@ class RoleTagger(nn.Module, Registrable):
     constraints : The fields of `Constraints`.
     delta : What decoding adds to P(O), until the `best_delta` callback changes it.
     min_confidence : Less likely arguments are left out. Half the F1 is best for F1.
+    crf : One softmax over whole tag sequences. Decoding then works on each token's marginals.
     """
 
     default_implementation = "softmax"
@@ -41,6 +50,7 @@ class RoleTagger(nn.Module, Registrable):
         constraints: Optional[dict[str, bool]] = None,
         delta: float = 0.0,
         min_confidence: float = 0.0,
+        crf: bool = False,
     ) -> None:
         super().__init__()
         self.tags = namespaces.labels(vocab, namespaces.TAGS)
@@ -52,7 +62,8 @@ class RoleTagger(nn.Module, Registrable):
         self.output = nn.Linear(input_dim, len(self.tags))
         self.register_buffer("delta", torch.tensor(float(delta)))
         self.calibration = Calibration()
-        self.min_confidence = min_confidence
+        self._min_confidence = min_confidence
+        self._crf = crf
 
     def forward(self, inputs: Tensor, states: Tensor, propositions: Propositions) -> Tensor:
         """From the encoder's input and output to what `loss` and `decode` take."""
@@ -76,32 +87,59 @@ class RoleTagger(nn.Module, Registrable):
                 )
                 labels[row, : len(tags)] = [ids.get(tag, IGNORE) for tag in tags]
         logits = self._logits(scores, propositions.predicates)
-        return summed_cross_entropy(logits, torch.from_numpy(labels).to(logits.device))
+        gold = torch.from_numpy(labels).to(logits.device)
+        if self._crf:
+            return crf_loss(logits, gold, propositions.mask, self.decoder)
+        return summed_cross_entropy(logits, gold)
+
+    def decoding(
+        self,
+        delta: Optional[float] = None,
+        constraints: Optional[dict[str, bool]] = None,
+        min_confidence: Optional[float] = None,
+    ) -> Decoding:
+        """The model's own, but for what is given."""
+        decoder = self.decoder
+        if constraints:
+            decoder = ConstrainedDecoder(decoder.tags, replace(decoder.constraints, **constraints))
+        least = self._min_confidence if min_confidence is None else min_confidence
+        if not 0 <= least <= 1:
+            raise ConfigurationError(f"min_confidence must lie between 0 and 1, found {least}")
+        return Decoding(decoder, self.delta.item() if delta is None else delta, least)
 
     def decode(
         self,
         scores: Tensor,
         propositions: Propositions,
         predicates: Sequence[Predicate],
-        deltas: Sequence[float],
-        decoder: Optional[ConstrainedDecoder] = None,
+        decodings: Sequence[Decoding],
     ) -> list[list[Predicate]]:
-        """For each delta, the `predicates` (one for each proposition) with their arguments."""
-        logits = self._logits(scores, predicates).detach()
-        log_probabilities = self._bar_arguments_on_targets(logits, propositions).log_softmax(dim=-1)
+        """For each decoding, the `predicates` (one a proposition) with their arguments."""
+        log_probabilities = self._log_probabilities(scores.detach(), propositions, predicates)
         known: dict[tuple, Predicate] = {}  # most rows are the same for most deltas
         labelled = []
-        for delta in deltas:
-            spans = (decoder or self.decoder).spans(log_probabilities, propositions.mask, delta)
+        for decoder, delta, least in decodings:
+            spans = decoder.spans(log_probabilities, propositions.mask, delta)
             columns = (spans.tags, spans.starts, spans.ends, self.calibration(spans.probabilities))
             found = list(zip(*(column.tolist() for column in columns), strict=True))
             bounds = pairwise(spans.rows.searchsorted(range(len(predicates) + 1)).tolist())
-            rows = [(row, *found[first:last]) for row, (first, last) in enumerate(bounds)]
+            rows = [(n, least, *found[first:last]) for n, (first, last) in enumerate(bounds)]
             for row in rows:
                 if row not in known:
-                    known[row] = self._with_arguments(predicates[row[0]], row[1:])
+                    known[row] = self._with_arguments(predicates[row[0]], least, row[2:])
             labelled.append([known[row] for row in rows])
         return labelled
+
+    def _log_probabilities(
+        self, scores: Tensor, propositions: Propositions, predicates: Sequence[Predicate]
+    ) -> Tensor:
+        logits = self._bar_arguments_on_targets(self._logits(scores, predicates), propositions)
+        if not self._crf:
+            return logits.log_softmax(dim=-1)
+        probabilities = self.decoder.marginals(logits, propositions.mask)[0]
+        # Only what is barred is impossible, however small a marginal.
+        floored = probabilities.clamp(min=torch.finfo(logits.dtype).tiny).log()
+        return floored.masked_fill(logits.isneginf(), -torch.inf)
 
     def _bar_arguments_on_targets(self, logits: Tensor, propositions: Propositions) -> Tensor:
         """Where no training target lies in an argument, each lies in its `V`."""
@@ -112,7 +150,7 @@ class RoleTagger(nn.Module, Registrable):
         rows = torch.arange(len(logits), device=logits.device)
         return logits.index_put((rows, propositions.positions), on_target)
 
-    def _with_arguments(self, bare: Predicate, spans: Sequence[tuple]) -> Predicate:
+    def _with_arguments(self, bare: Predicate, least: float, spans: Sequence[tuple]) -> Predicate:
         tags = self._tag_set(bare)[0]
         pieces = [
             Argument(role, start, end, confidence)
@@ -121,7 +159,7 @@ class RoleTagger(nn.Module, Registrable):
         ]
         # What a C- or R- piece leans on stays, so that the constraints still hold.
         needed = {*VERB_ROLES, *(p.role[2:] for p in pieces if p.role[:2] in ("C-", "R-"))}
-        kept = (p for p in pieces if (p.confidence or 0) >= self.min_confidence or p.role in needed)
+        kept = (p for p in pieces if (p.confidence or 0) >= least or p.role in needed)
         confidence = 1.0 if bare.confidence is None else bare.confidence
         predicate = Predicate.from_pieces(bare.target, bare.lemma, bare.sense, kept, confidence)
         return predicate if self._lexicon.has_verb_spans else replace(predicate, verb=None)

@@ -8,6 +8,7 @@ import torch
 from allennlp.common import FromParams, Lazy
 from allennlp.common.checks import ConfigurationError
 from torch import Tensor, nn
+from torch.nn.functional import layer_norm
 
 from advsrl_plugin.modules.domain_heads import CnnHead, DomainHead
 from advsrl_plugin.modules.gradient_reversal import reverse_gradient
@@ -35,8 +36,8 @@ class DomainAdversary(nn.Module, FromParams):
         tokens; divide it by the mean sentence length for one that is averaged.
     stabilise : Equation 1 rewards an ever higher domain loss, and can diverge late in training:
         the features grow until the head is confidently wrong, and the task is lost. So the head
-        sees each token's features normalised, and a batch on which it already does clearly worse
-        than chance sends no gradient back.
+        sees each token's features normalised, the features are not pushed all one way, and a
+        batch on which the head already does clearly worse than chance sends no gradient back.
     """
 
     progress: Tensor
@@ -76,7 +77,7 @@ class DomainAdversary(nn.Module, FromParams):
         scale = self.current_lambda.clone()
         features = reverse_gradient(features, scale)
         if self._stabilise:
-            features = nn.functional.layer_norm(features, features.shape[-1:])
+            features = _without_common_shift(layer_norm(features, features.shape[-1:]), mask)
         logits = self.head(features, mask)
         if logits.dim() == 3:
             domains = domains.unsqueeze(1).expand_as(mask).masked_fill(~mask, IGNORE)
@@ -110,3 +111,12 @@ class DomainAdversary(nn.Module, FromParams):
             "domain_majority": ratio(max(sizes, default=0), sum(sizes)),
             "lambda": self.current_lambda.item(),
         }
+
+
+def _without_common_shift(features: Tensor, mask: Tensor) -> Tensor:
+    """The same values, whose gradient sums to zero over the batch's tokens.
+
+    Moving all tokens alike hides nothing of their domains. It only fools a head that lags behind.
+    """
+    mean = (features * mask.unsqueeze(2)).sum(dim=(0, 1)) / mask.sum().clamp(min=1)
+    return features - (mean - mean.detach())

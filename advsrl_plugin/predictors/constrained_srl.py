@@ -17,7 +17,6 @@ from advsrl_plugin.annotation import Sentence
 from advsrl_plugin.data.sampler import within_budget
 from advsrl_plugin.data.sentence_field import sentence_of
 from advsrl_plugin.data.sentence_reader import SentenceReader
-from advsrl_plugin.decoding import ConstrainedDecoder
 from advsrl_plugin.errors import one_of, quote
 from advsrl_plugin.formats import FORMATS, WRITABLE, srl_jsonl
 from advsrl_plugin.formats.text_splitter import TextSplitter
@@ -48,6 +47,7 @@ class ConstrainedSrlPredictor(Predictor):
 
     delta : Added to P(O), in place of the model's own.
     constraints : Fields of `Constraints`, in place of the model's own.
+    min_confidence : Less likely arguments are left out, in place of the model's own limit.
     input_format : A line is `json`, or plain text that is one `sentence`, or any `text`.
     output_format : `srl_jsonl`, or another corpus layout.
     """
@@ -64,6 +64,7 @@ class ConstrainedSrlPredictor(Predictor):
         constraints: Optional[dict[str, bool]] = None,
         input_format: str = "json",
         output_format: str = "srl_jsonl",
+        min_confidence: Optional[float] = None,
     ) -> None:
         if not (
             isinstance(model, AdversarialTagger) and isinstance(dataset_reader, SentenceReader)
@@ -74,9 +75,7 @@ class ConstrainedSrlPredictor(Predictor):
         super().__init__(model, dataset_reader, frozen)
         self._input_format = one_of(input_format, ("json", "sentence", "text"), "input_format")
         self._output_format = one_of(output_format, WRITABLE, "output_format")
-        own = model.roles.decoder
-        self._decoder = ConstrainedDecoder(own.tags, replace(own.constraints, **constraints or {}))
-        self._delta = delta
+        self._decoding = model.roles.decoding(delta, constraints, min_confidence)
         self._splitter = TextSplitter(dataset_reader.language)
 
     def predict(self, sentence: str) -> JsonDict:
@@ -131,7 +130,7 @@ class ConstrainedSrlPredictor(Predictor):
                 self._dataset_reader.apply_token_indexers(instance)
                 instance.index_fields(self._model.vocab)
             batch = move_to_device(Batch(instances).as_tensor_dict(), self.cuda_device)
-            results = self._model.annotate(**batch, decoder=self._decoder, delta=self._delta)
+            results = self._model.annotate(**batch, decoding=self._decoding)
             for n, result in zip(group, results, strict=True):
                 labelled[n] = result
         return labelled

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from advsrl_plugin import ConstrainedDecoder, Constraints
+from advsrl_plugin.bio import to_pieces
 
 TAGS = ["I-A0", "B-A0", "O", "B-ARG1", "B-C-A0", "I-C-A0", "B-R-A0", "B-AM-TMP", "B-C-A9", "I-A5"]
 ALL_CONSTRAINTS = [Constraints(*flags) for flags in product([False, True], repeat=3)]
@@ -83,3 +84,17 @@ def test_empty_input():
     assert decoder.decode(random_scores(0, 3)) == []
     assert decoder.decode(random_scores(2, 0)) == [[], []]
     assert decoder.decode(random_scores(1, 2), torch.zeros(1, 2, dtype=torch.bool)) == [[]]
+
+
+def test_spans_are_those_of_the_paths_and_as_likely_as_their_weakest_link():
+    scores, decoder = random_scores(80, 6), ConstrainedDecoder(TAGS)
+    mask = torch.arange(6) < (torch.arange(80) % 7).unsqueeze(1)
+    expected = []
+    for row, path in enumerate(decoder.decode(scores, mask)):
+        for piece in to_pieces([TAGS[tag] for tag in path]):
+            links = [scores[row, n, path[n]].exp().item() for n in range(piece.start, piece.end)]
+            if piece.end < len(path) and f"I-{piece.role}" in TAGS:
+                links.append(1 - scores[row, piece.end, TAGS.index(f"I-{piece.role}")].exp().item())
+            weakest = pytest.approx(min(links), abs=1e-6)
+            expected.append((row, piece.start, piece.end, path[piece.start], weakest))
+    assert list(zip(*decoder.spans(scores, mask), strict=True)) == expected

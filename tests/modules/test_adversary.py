@@ -28,13 +28,20 @@ def test_features_get_minus_lambda_times_the_gradient_and_the_head_all_of_it(hea
     wrt = [features, *adversary.parameters()]
     found = torch.autograd.grad(adversary(features, MASK, DOMAINS), wrt)
 
-    logits = adversary.head(functional.layer_norm(features, [6]) if stabilise else features, MASK)
-    if head == "per_token":
+    def plain_loss(inputs):
+        logits = adversary.head(inputs, MASK)
+        if head != "per_token":
+            return functional.cross_entropy(logits, DOMAINS)
         pairs = logits[MASK], DOMAINS.repeat_interleave(MASK.sum(dim=1))
-        loss = functional.cross_entropy(*pairs, reduction="sum") / 4
-    else:
-        loss = functional.cross_entropy(logits, DOMAINS)
-    plain = torch.autograd.grad(loss, wrt)
+        return functional.cross_entropy(*pairs, reduction="sum") / 4
+
+    inputs = functional.layer_norm(features, [6]) if stabilise else features
+    plain = torch.autograd.grad(plain_loss(inputs), wrt)
+    if stabilise:
+        normed = functional.layer_norm(features, [6])
+        [at_head] = torch.autograd.grad(plain_loss(normed), normed)
+        centred = at_head - MASK.unsqueeze(2) * at_head[MASK].mean(dim=0)
+        plain = (*torch.autograd.grad(normed, features, centred), *plain[1:])
     assert plain[0].any()
     torch.testing.assert_close(found, (-0.3 * plain[0], *plain[1:]))
 

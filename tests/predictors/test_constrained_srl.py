@@ -5,14 +5,7 @@ from allennlp.predictors import Predictor
 from allennlp_models.structured_prediction.predictors.srl import SemanticRoleLabelerPredictor
 
 from advsrl_plugin.formats import srl_jsonl
-from tests.helpers import DEV, TRAIN, read
-
-
-def roles(answer):
-    return [
-        (p["tokens"], p["sense"], [(a["role"], a["tokens"]) for a in p["arguments"]])
-        for p in answer["predicates"]
-    ]
+from tests.helpers import DEV, TRAIN, read, roles
 
 
 def test_a_raw_sentence(predictor):
@@ -120,6 +113,16 @@ def test_delta_trades_recall_for_precision(archive):
         return sum(a.end - a.start for s in labelled for p in s.predicates for a in p.arguments)
 
     assert tokens_in_arguments(-0.9) > tokens_in_arguments(0) > tokens_in_arguments(0.9)
+
+
+def test_min_confidence_leaves_out_the_less_likely_arguments(archive):
+    def confidences(least):
+        predictor = Predictor.from_archive(archive, extra_args={"min_confidence": least})
+        labelled = predictor.label(read(DEV))
+        return [a.confidence for s in labelled for p in s.predicates for a in p.arguments]
+
+    every = confidences(0)
+    assert every != confidences(0.7) == [confidence for confidence in every if confidence >= 0.7]
 
 
 def test_constraints_can_be_lifted(archive):

@@ -1,0 +1,29 @@
+// The transformer model with the domain adversary of Marzinotto et al. 2019.
+// docs/configs.md describes the arguments.
+local training = import 'lib/training.libsonnet';
+local transformer = import 'transformer.jsonnet';
+
+function(
+  train='fixtures/conll2005/train',
+  dev='fixtures/conll2005/dev',
+  epochs=5,
+  format='conll2005',
+  language='en',
+  reader={},
+  model_name=null,
+  layers=2,
+  hidden=128,
+  transformer_layers=null,
+  learning_rate=null,
+  task='spans',
+  unlabelled=null,
+  domains=null,
+  clusters=5,
+  head='cnn',
+  max_lambda=1.0,
+)
+  transformer(
+    train, dev, epochs, format, language, reader, model_name, layers, hidden, transformer_layers,
+    learning_rate, task
+  )
+  + training.adversary(unlabelled, domains, clusters, head, max_lambda)
