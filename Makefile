@@ -6,8 +6,10 @@ INSTALLED := $(VENV)/.installed
 # What `make bench` times: a corpus in the conll2005 format, and one in the framenet format.
 DATA ?= fixtures/conll2005/train
 FRAMES ?= fixtures/framenet/train
-# A trained model for the prediction figures. Without it, one is trained for a short while.
+# A trained he2017_adv for the prediction figures. Without it, one is trained for a short while.
 ARCHIVE ?=
+# A trained default transformer, for the raw-text figure. Without it, that figure is left out.
+SMALL ?=
 
 .PHONY: install demo test lint bench
 
@@ -27,7 +29,7 @@ $(INSTALLED): requirements.txt setup.cfg
 demo: install
 	@mkdir -p runs
 	@echo "Training on the fixtures, for a minute or two. The log is runs/demo.log."
-	$(BIN)/allennlp train training_configs/he2017_adv.jsonnet -s runs/demo --force \
+	$(BIN)/allennlp train training_configs/transformer.jsonnet -s runs/demo --force \
 		> runs/demo.log 2>&1 || { tail runs/demo.log; exit 1; }
 	ALLENNLP_LOG_LEVEL=WARNING PYTHONWARNINGS=ignore $(BIN)/allennlp predict runs/demo/model.tar.gz fixtures/demo.jsonl \
 		--silent --output-file runs/demo/predictions.jsonl
@@ -44,5 +46,6 @@ lint: install
 
 bench: install
 	$(BIN)/python -m benchmarks.lstm $(DATA) $(if $(ARCHIVE),--archive $(ARCHIVE))
+	$(BIN)/python -m benchmarks.transformer $(DATA) $(if $(SMALL),--small $(SMALL))
 	$(BIN)/python -m benchmarks.bigru $(FRAMES)
 	$(BIN)/python -m benchmarks.formats $(DATA)

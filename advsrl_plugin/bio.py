@@ -1,8 +1,10 @@
 """Between a predicate's arguments and one BIO tag a token."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from advsrl_plugin.annotation import VERB_ROLES, Argument, Predicate, shared_argument
+from advsrl_plugin.errors import quote
 
 OUTSIDE = "O"
 JOINER = "|"
@@ -38,24 +40,27 @@ def flatten(pieces: Sequence[Argument], join: bool = True) -> list[Argument]:
     return kept
 
 
-def to_pieces(tags: Sequence[str]) -> list[Argument]:
-    """The spans of well-formed `tags`."""
-    pieces = []
-    end = len(tags)
-    for start in reversed(range(end)):
-        kind = tags[start][0]
-        if kind == "B":
-            for role in reversed(tags[start][2:].split(JOINER)):
-                pieces.append(shared_argument(role, start, end))
-        if kind != "I":
-            end = start
-    return pieces[::-1]
+class StrayTag(ValueError):
+    def __init__(self, tag: str, position: int) -> None:
+        super().__init__(f"tag {position}, {quote(tag)}, is not well-formed BIO")
+        self.position = position
 
 
-def first_stray(tags: Sequence[str]) -> int | None:
-    """The position of the first tag that is not well-formed BIO."""
-    for position, (before, tag) in enumerate(zip([OUTSIDE, *tags], tags, strict=False)):
-        continues = tag[:2] == "I-" and before[2:] == tag[2:]
-        if tag != OUTSIDE and not (tag[2:] and (tag[:2] == "B-" or continues)):
-            return position
-    return None
+def to_pieces(tags: Iterable[str]) -> list[Argument]:
+    """The spans of `tags`. Raises `StrayTag` if they are not well-formed."""
+    spans: list[tuple[str, int, int]] = []
+    end = 0
+    for tag, run in groupby(tags):
+        start, end = end, end + len(list(run))
+        if tag == OUTSIDE:
+            continue
+        kind, role = tag[:2], tag[2:]
+        if kind == "B-" and role:
+            spans += [(role, n, n + 1) for n in range(start, end)]
+        elif kind == "I-" and spans and spans[-1] == (role, start - 1, start):
+            spans[-1] = (role, start - 1, end)
+        else:
+            raise StrayTag(tag, start)
+    return [
+        shared_argument(r, start, end) for role, start, end in spans for r in role.split(JOINER)
+    ]

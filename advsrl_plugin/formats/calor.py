@@ -6,10 +6,12 @@ No copy or description of the corpus's files could be found, so this has not met
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from advsrl_plugin.annotation import Argument, Predicate, Sentence, runs, tokens_of
-from advsrl_plugin.bio import first_stray, flatten, to_pieces
+from advsrl_plugin.bio import StrayTag, flatten, to_pieces
 from advsrl_plugin.errors import InputError, quote
 from advsrl_plugin.formats.columns import Block, format_block, read_blocks
 from advsrl_plugin.formats.dependency_columns import (
@@ -32,7 +34,7 @@ def read(path: Path, columns: Sequence[str] = COLUMNS) -> Iterator[Sentence]:
         raise InputError(f"columns must have distinct names, one of them 'word': {quote(columns)}")
     for block in read_blocks(path, tabs=True):
         named = dict(zip(columns, block.columns, strict=False))
-        swallowed = any(_TAG.fullmatch(cell) for cell in block.columns[: len(columns)][-1])
+        swallowed = ":TARGET:" in "".join(block.columns[: len(columns)][-1])
         if len(named) < len(columns) or swallowed:
             raise block.error(
                 f"expected the token columns {' '.join(columns)} before any trigger's; "
@@ -47,26 +49,41 @@ def read(path: Path, columns: Sequence[str] = COLUMNS) -> Iterator[Sentence]:
         yield Sentence(words, predicates, partial=True, features=features, place=block.place)
 
 
+class _Cell(NamedTuple):
+    tag: str
+    frame: str | None = None
+    unit: str | None = None
+
+
+@lru_cache(maxsize=16384)
+def _parse(cell: str) -> _Cell | None:
+    if match := _TAG.fullmatch(cell):
+        kind, frame, part, name = match.groups()
+        return _Cell(f"{kind}-{name}", frame) if part == "FE" else _Cell("O", frame, name)
+    return _Cell("O") if cell in (_BLANK, "O") else None
+
+
 def _predicate(block: Block, column: int) -> Predicate:
-    where = f"in column {column + 1}"
-    tags, frames, units, target = [], set(), set(), []
-    for row, cell in enumerate(block.columns[column]):
-        match = _TAG.fullmatch(cell)
-        if not match and cell not in (_BLANK, "O"):
+    where, cells = f"in column {column + 1}", block.columns[column]
+    tags, frames, units, target = {}, set(), set(), []
+    for cell in dict.fromkeys(cells):
+        if (parsed := _parse(cell)) is None:
             cause = f"expected a tag such as B:Frame:FE:Element {where}, found {quote(cell)}"
-            raise block.error(cause, row)
-        tags.append(f"{match[1]}-{match[4]}" if match and match[3] == "FE" else "O")
-        if match:
-            frames.add(match[2])
-            if match[3] == "TARGET":
-                units.add(match[4])
-                target.append(row)
+            raise block.error(cause, cells.index(cell))
+        tags[cell] = parsed.tag
+        if parsed.frame:
+            frames.add(parsed.frame)
+        if parsed.unit:
+            units.add(parsed.unit)
+            target += [row for row, other in enumerate(cells) if other == cell]
     if len(frames) != 1 or len(units) != 1:
         raise block.error(f"expected one frame and one target {where}, found {frames} and {units}")
-    if (stray := first_stray(tags)) is not None:
-        raise block.error(f"the I: tag {where} continues no element", stray)
+    try:
+        elements = tuple(to_pieces(map(tags.__getitem__, cells)))
+    except StrayTag as stray:
+        raise block.error(f"the I: tag {where} continues no element", stray.position) from None
     unit, frame = (None if name == _BLANK else name for name in (*units, *frames))
-    return Predicate(runs(target), unit, frame, tuple(to_pieces(tags)) if frame else None)
+    return Predicate(runs(sorted(target)), unit, frame, elements if frame else None)
 
 
 def write(sentence: Sentence, columns: Sequence[str] = COLUMNS) -> str:

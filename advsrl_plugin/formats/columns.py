@@ -12,7 +12,9 @@ from advsrl_plugin.annotation import MAX_WORDS, Predicate, Sentence
 from advsrl_plugin.errors import InputError, quote
 from advsrl_plugin.formats.files import read_lines
 
-_CELL = re.compile(r"[^ \t\r\n]+")  # str.split would also cut a word at a no-break space
+SPACES = r"\t-\r\x1c-\x20"
+"""What `str.split` cuts ASCII at. In other text it would also cut a word at a no-break space."""
+_CELL = re.compile(f"[^{SPACES}]+")
 
 Column = Sequence[str]
 
@@ -36,7 +38,7 @@ def split_cells(line: str, tabs: bool = False) -> list[str]:
     """With `tabs`, a line that has tabs is cut at those alone, so its cells may have spaces."""
     if tabs and "\t" in line:
         return [cell for part in line.split("\t") if (cell := part.strip(" \n"))]
-    return _CELL.findall(line)
+    return line.split() if line.isascii() else _CELL.findall(line)
 
 
 def read_blocks(path: Path, tabs: bool = False, skip: re.Pattern | None = None) -> Iterator[Block]:

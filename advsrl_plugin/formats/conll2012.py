@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from advsrl_plugin.annotation import VERB_ROLES, Argument, Predicate, Sentence
@@ -40,7 +41,7 @@ def read(path: Path) -> Iterator[Sentence]:
         features = {
             name: tuple(columns[n])
             for name, n in _FEATURES.items()
-            if list(columns[n]) != _placeholder(name, length)
+            if tuple(columns[n]) != _placeholder(name, length)
         }
         yield Sentence(
             tuple(columns[_WORD]), _predicates(block), features=features, place=block.place
@@ -81,10 +82,11 @@ def _verb_row(block: Block, column: int, pieces: Sequence[Argument]) -> int:
     return next((row for row in rows if block.columns[_SENSE][row] != "-"), rows[0])
 
 
-def _placeholder(feature: str, length: int) -> list[str]:
+@lru_cache(maxsize=2048)
+def _placeholder(feature: str, length: int) -> tuple[str, ...]:
     if feature == "parse":
-        return format_brackets([Argument("TOP", 0, length)], length)
-    return [_PLACEHOLDERS.get(feature, "-")] * length
+        return tuple(format_brackets([Argument("TOP", 0, length)], length))
+    return (_PLACEHOLDERS.get(feature, "-"),) * length
 
 
 def write(sentence: Sentence) -> str:

@@ -1,11 +1,11 @@
 """The files of He et al.'s deep_srl: `index words ||| tags`, one line for each predicate."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from advsrl_plugin.annotation import Predicate, Sentence
-from advsrl_plugin.bio import first_stray, flatten, tags_of, to_pieces
+from advsrl_plugin.annotation import MAX_WORDS, Predicate, Sentence
+from advsrl_plugin.bio import flatten, tags_of, to_pieces
 from advsrl_plugin.errors import InputError, quote
 from advsrl_plugin.formats.columns import check_cells, predicates_by_word, split_cells
 from advsrl_plugin.formats.files import read_lines
@@ -16,46 +16,54 @@ def read(path: Path) -> Iterator[Sentence]:
 
     A line of a `propid` file, `words ||| O V O`, is a sentence whose predicates are only marked.
     """
-    held = None
+    held: _Draft | None = None
     for number, line in enumerate(read_lines(path), 1):
         if not (cells := split_cells(line)):
             continue
         try:
-            sentence = _parse(cells, f"{path}:{number}")
+            words, predicates = _parse(cells)
         except ValueError as error:
             raise InputError(str(error), path, number) from None
-        if held and _continues(held, sentence):
-            held = replace(
-                held, predicates=(*(held.predicates or ()), *(sentence.predicates or ()))
-            )
+        if held and _continues(held, words, predicates):
+            held.predicates.extend(predicates)
         else:
-            yield from [held] if held else []
-            held = sentence
-    yield from [held] if held else []
+            yield from [held.sentence()] if held else []
+            held = _Draft(words, predicates, f"{path}:{number}")
+    yield from [held.sentence()] if held else []
 
 
-def _continues(held: Sentence, line: Sentence) -> bool:
-    positions = [p.position for sentence in (held, line) for p in sentence.predicates or ()]
-    same = held.words == line.words and held.is_labelled and line.is_labelled
-    return same and len(set(positions)) == len(positions)
+class _Draft(NamedTuple):
+    words: list[str]
+    predicates: list[Predicate]
+    place: str
+
+    def sentence(self) -> Sentence:
+        return Sentence(tuple(self.words), tuple(self.predicates), place=self.place)
 
 
-def _parse(cells: list[str], place: str) -> Sentence:
+def _continues(held: _Draft, words: list[str], predicates: list[Predicate]) -> bool:
+    if held.words != words or not (held.predicates and predicates):
+        return False
+    new = predicates[0]
+    labelled = new.arguments is not None and held.predicates[0].arguments is not None
+    return labelled and all(earlier.target != new.target for earlier in held.predicates)
+
+
+def _parse(cells: list[str]) -> tuple[list[str], list[Predicate]]:
     if "|||" not in cells:
         raise ValueError(f"expected 'index words ||| tags', found {quote(' '.join(cells))}")
     cut = len(cells) - 1 - cells[::-1].index("|||")
     left, tags = cells[:cut], cells[cut + 1 :]
+    if len(tags) > MAX_WORDS:
+        raise ValueError(f"the sentence has {len(tags)} words, and the limit is {MAX_WORDS}")
     if len(left) == len(tags) and set(tags) <= {"O", "V"}:
-        marked = (Predicate(((n, n + 1),)) for n, tag in enumerate(tags) if tag == "V")
-        return Sentence(tuple(left), tuple(marked), place=place)
+        return left, [Predicate(((n, n + 1),)) for n, tag in enumerate(tags) if tag == "V"]
     if len(left) != len(tags) + 1 or not left[0].isdecimal():
         found = f"{len(left)} fields before ||| and {len(tags)} after"
         raise ValueError(f"expected a predicate's index and a word for each tag, found {found}")
-    if (stray := first_stray(tags)) is not None:
-        raise ValueError(f"tag {stray}, {quote(tags[stray])}, is not well-formed BIO")
-    target = ((int(left[0]), int(left[0]) + 1),)
-    predicate = Predicate.from_pieces(target, None, None, to_pieces(tags))
-    return Sentence(tuple(left[1:]), (predicate,), place=place)
+    if (index := int(left[0])) >= len(tags):
+        raise ValueError(f"the predicate's index {index} is out of range: {len(tags)} words")
+    return left[1:], [Predicate.from_pieces(((index, index + 1),), None, None, to_pieces(tags))]
 
 
 def write(sentence: Sentence) -> str:

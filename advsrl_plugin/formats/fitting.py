@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from advsrl_plugin.annotation import Argument, Predicate, Sentence
 from advsrl_plugin.bio import flatten
+from advsrl_plugin.formats.columns import SPACES
 
-_SPACES = re.compile(r"[ \t\r\n]+")
+_SPACES = re.compile(f"[{SPACES}]+")
 
 
 def with_plain_cells(sentence: Sentence, space: str = "_") -> Sentence:

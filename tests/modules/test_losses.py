@@ -3,7 +3,6 @@ from itertools import product
 import torch
 
 from advsrl_plugin import ConstrainedDecoder
-from advsrl_plugin.bio import first_stray
 from advsrl_plugin.modules.losses import IGNORE, crf_loss
 
 TAGS = ["I-A0", "O", "B-A0", "B-A1", "I-A1", "B-V", "I-A5"]
@@ -11,9 +10,14 @@ LABELS = torch.tensor([[2, 0, 5, 1], [3, 4, IGNORE, IGNORE], [1, IGNORE, 1, 1]])
 MASK = torch.arange(4) < torch.tensor([[4], [2], [4]])
 
 
+def is_well_formed(tags):
+    pairs = zip(["O", *tags], tags, strict=False)
+    return all(before[2:] == tag[2:] for before, tag in pairs if tag.startswith("I-"))
+
+
 def enumerated(logits, gold):
     every = product(range(len(TAGS)), repeat=len(gold))
-    paths = torch.tensor([p for p in every if first_stray([TAGS[n] for n in p]) is None])
+    paths = torch.tensor([path for path in every if is_well_formed([TAGS[n] for n in path])])
     tokens = torch.arange(len(gold))
     return logits[tokens, paths].sum(dim=1).logsumexp(dim=0) - logits[tokens, gold].sum()
 

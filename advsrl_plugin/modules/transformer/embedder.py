@@ -1,5 +1,6 @@
 """The `transformer_words` embedder."""
 
+from contextlib import nullcontext
 from typing import Optional
 
 import torch
@@ -80,5 +81,5 @@ class TransformerWordEmbedder(TokenEmbedder):
         weight = self.transformer.get_input_embeddings().weight
         lower = compute_dtype(self._precision, weight) == torch.bfloat16
         run = run_unpadded if can_run_unpadded(self.transformer) else run_padded
-        with torch.autocast(ids.device.type, torch.bfloat16, enabled=lower):
+        with torch.autocast(ids.device.type, torch.bfloat16) if lower else nullcontext():
             return run(self.transformer, ids, mask).to(weight.dtype)

@@ -4,16 +4,12 @@ Both take `ids` (pieces,) and a `mask` (sequences, longest) with as many true va
 (pieces, width).
 """
 
-from collections.abc import Callable
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import PreTrainedModel
 
 _BERT_LAYOUT = ("bert", "roberta", "xlm-roberta", "camembert")
-
-Product = Callable[[nn.Linear, Tensor], Tensor]
 
 
 def run_padded(model: PreTrainedModel, ids: Tensor, mask: Tensor) -> Tensor:
@@ -33,9 +29,7 @@ def can_run_unpadded(model: PreTrainedModel) -> bool:
     )
 
 
-def run_unpadded(
-    model: PreTrainedModel, ids: Tensor, mask: Tensor, product: Product = nn.Linear.__call__
-) -> Tensor:
+def run_unpadded(model: PreTrainedModel, ids: Tensor, mask: Tensor) -> Tensor:
     """BERT's layers with the model's own weights. Only attention sees any padding."""
     places = mask.flatten().nonzero().squeeze(1)
     # Padding repeats a real row, which attention then masks.
@@ -45,19 +39,15 @@ def run_unpadded(
     def attend(attention: nn.Module, states: Tensor) -> Tensor:
         # Shape of each: (sequences, heads, longest, width of a head)
         query, key, value = (
-            product(linear, states).index_select(0, sources).view(heads).transpose(1, 2)
+            linear(states).index_select(0, sources).view(heads).transpose(1, 2)
             for linear in (attention.query, attention.key, attention.value)
         )
         mixed = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
         return mixed.transpose(1, 2).reshape(mask.numel(), -1).index_select(0, places)
 
-    def add(output: nn.Module, update: Tensor, states: Tensor) -> Tensor:
-        return output.LayerNorm(output.dropout(product(output.dense, update)) + states)
-
     positions = places % mask.size(1) + getattr(model.embeddings, "padding_idx", -1) + 1
     states = model.embeddings(ids[None], torch.zeros_like(ids[None]), positions[None])[0]
     for layer in model.encoder.layer:
-        states = add(layer.attention.output, attend(layer.attention.self, states), states)
-        wide = layer.intermediate
-        states = add(layer.output, wide.intermediate_act_fn(product(wide.dense, states)), states)
+        states = layer.attention.output(attend(layer.attention.self, states), states)
+        states = layer.output(layer.intermediate(states), states)
     return states
