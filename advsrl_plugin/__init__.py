@@ -6,9 +6,11 @@ from advsrl_plugin.callbacks.best_delta import BestDelta
 from advsrl_plugin.callbacks.calibrate import Calibrate
 from advsrl_plugin.callbacks.discriminator_step import DiscriminatorStep
 from advsrl_plugin.callbacks.self_labelling import SelfLabelling
+from advsrl_plugin.commands.compare import SrlCompare
 from advsrl_plugin.commands.convert import SrlConvert
 from advsrl_plugin.commands.corpus import SrlCorpus
 from advsrl_plugin.commands.finetune import SrlFinetune
+from advsrl_plugin.commands.report import SrlReport
 from advsrl_plugin.commands.score import SrlScore
 from advsrl_plugin.commands.view import SrlView
 from advsrl_plugin.data import readers
@@ -56,9 +58,11 @@ __all__ = [
     "SelfLabelling",
     "Sentence",
     "SentenceReader",
+    "SrlCompare",
     "SrlConvert",
     "SrlCorpus",
     "SrlFinetune",
+    "SrlReport",
     "SrlScore",
     "SrlView",
     "TransformerWordEmbedder",

@@ -3,6 +3,7 @@
 import argparse
 import tempfile
 from collections import Counter
+from contextlib import ExitStack
 from pathlib import Path
 
 from allennlp.commands.subcommand import Subcommand
@@ -39,14 +40,15 @@ def _run(args: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         propbank = ewt.PROPBANK.unpack(args.propbank or _download(ewt.PROPBANK), Path(scratch))
         treebank = ewt.TREEBANK.unpack(args.treebank or _download(ewt.TREEBANK), Path(scratch))
-        args.folder.parent.mkdir(parents=True, exist_ok=True)
-        with drafted(args.folder) as draft:
+        args.folder.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as stack:
+            drafts = {name: stack.enter_context(drafted(args.folder / name)) for name in EDITIONS}
             for split, name in Tqdm.tqdm(ewt.listed(propbank), desc="documents"):
                 document = ewt.join(split, name, propbank, treebank)
-                _append(document, draft)
+                _append(document, drafts)
                 counts[split, "kept"] += len(document.sentences)
                 counts[split, "dropped"] += document.dropped
-            (draft / "CREDIT.txt").write_text(ewt.CREDIT, encoding="utf-8")
+    (args.folder / "CREDIT.txt").write_text(ewt.CREDIT, encoding="utf-8")
     for split in ewt.SPLITS:
         kept, dropped = counts[split, "kept"], counts[split, "dropped"]
         print(f"{split}: {kept} sentences, and {dropped} left out that the sources do not share")
@@ -61,9 +63,9 @@ def _download(source: Source) -> Path:
         raise InputError(f"cannot download it ({error}); {advice}", source.url) from None
 
 
-def _append(document: ewt.Document, folder: Path) -> None:
+def _append(document: ewt.Document, folders: dict[str, Path]) -> None:
     for name, (suffix, edit) in EDITIONS.items():
-        path = folder / name / document.split / (document.genre + suffix)
+        path = folders[name] / document.split / (document.genre + suffix)
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("a", encoding="utf-8") as file:
             file.writelines(FORMATS[name].write(edit(s)) for s in document.sentences)

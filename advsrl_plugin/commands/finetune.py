@@ -15,6 +15,7 @@ from allennlp.data import DatasetReader
 from advsrl_plugin.commands.arguments import check_new_folder, exiting_on_bad_input
 from advsrl_plugin.errors import InputError
 from advsrl_plugin.formats import FORMATS
+from advsrl_plugin.formats.files import DataPath
 
 _ADAPTATION = ("adversary_schedule", "discriminator_step", "self_labelling")
 
@@ -68,7 +69,21 @@ def _read_own_data(config: dict[str, Any], args: argparse.Namespace) -> None:
         reader |= {"type": args.format, "options": None}
     reader["frames"] = None  # their facts are in the archive's lexicon
     for path in filter(None, (args.train, args.dev)):
-        FORMATS[reader["type"]].files(path)  # fails now, and not after the archive is loaded
+        _check_data(path, reader, config["model"].get("task", "spans"))
+
+
+def _check_data(path: DataPath, reader: dict[str, Any], task: str) -> None:
+    """Fails now, before the output folder is in use."""
+    name = reader["type"]
+    layout = FORMATS[name].with_options(**reader.get("options") or {})
+    if layout.task not in (None, task):
+        raise InputError(f"the archive labels {task}, and {name} holds {layout.task}")
+    try:
+        labelled = sum(sentence.is_labelled for sentence in layout.read(path))
+    except InputError as error:
+        raise InputError(f"{error} (read as {name}; --format names another)") from None
+    if not labelled:
+        raise InputError(f"there is no labelled predicate in {path}")
 
 
 def _start_from_archive(config: dict[str, Any], args: argparse.Namespace) -> None:
@@ -76,14 +91,21 @@ def _start_from_archive(config: dict[str, Any], args: argparse.Namespace) -> Non
     model, trainer = config["model"], config["trainer"]
     config.pop("distributed", None)
     trainer.pop("cuda_device", None)
-    config["vocabulary"]["extends"] = model["pretrained_file"] = str(args.archive)
+    model["pretrained_file"] = archive = str(args.archive.absolute())
+    min_count = config.get("vocabulary", {}).get("min_count")
+    config["vocabulary"] = {"type": "fitted", "extends": archive, "min_count": min_count}
+    config["datasets_for_vocab_creation"] = ["train"]
     model |= {"adversary": None, "domains": None}
     if (model.get("roles") or {}).get("type") == "per_domain":
         model["roles"]["side"] = "source"
     callbacks = trainer.get("callbacks") or ()
-    trainer["callbacks"] = [c for c in callbacks if c["type"] not in _ADAPTATION]
+    trainer["callbacks"] = [c for c in callbacks if _spelt_out(c)["type"] not in _ADAPTATION]
     trainer["num_epochs"] = args.epochs
-    optimizer = trainer["optimizer"]
+    optimizer = _spelt_out(trainer["optimizer"])
     for options in (optimizer, *(group[1] for group in optimizer.get("parameter_groups") or ())):
         if "lr" in options:
             options["lr"] *= args.rate
+
+
+def _spelt_out(component: str | dict[str, Any]) -> dict[str, Any]:
+    return {"type": component} if isinstance(component, str) else component

@@ -10,16 +10,23 @@ from advsrl_plugin.annotation import TARGET_DOMAIN
 from advsrl_plugin.data.sentence_field import sentence_of
 
 
-def within_budget(order: Iterable[int], costs: Sequence[int], budget: float) -> Iterator[list[int]]:
-    """Cuts `order` into runs whose `costs` add up to at most `budget`, or that have one member."""
+def within_budget(
+    order: Iterable[int], lengths: Sequence[int], budget: float, copies: Sequence[int] = ()
+) -> Iterator[list[int]]:
+    """Cuts `order` into runs of one member, or of at most `budget` tokens, and twice that padded.
+
+    A member is one row, or as many as `copies` says.
+    """
     batch: list[int] = []
-    total = 0
+    tokens = rows = longest = 0
     for index in order:
-        if batch and total + costs[index] > budget:
+        length, count = lengths[index], copies[index] if copies else 1
+        padded = (rows + count) * max(longest, length)
+        if batch and (tokens + count * length > budget or padded > 2 * budget):
             yield batch
-            batch, total = [], 0
+            batch, tokens, rows, longest = [], 0, 0, 0
         batch.append(index)
-        total += costs[index]
+        tokens, rows, longest = tokens + count * length, rows + count, max(longest, length)
     if batch:
         yield batch
 
@@ -66,7 +73,8 @@ class PropositionTokenSampler(BatchSampler):
 
     def _batches(self, instances: Sequence[Instance], generator: random.Random) -> list[list[int]]:
         sentences = [sentence_of(instance) for instance in instances]
-        costs = [len(s.words) * max(1, len(s.predicates or ())) for s in sentences]
+        lengths = [len(sentence.words) for sentence in sentences]
+        copies = [max(1, len(sentence.predicates or ())) for sentence in sentences]
         keys = [
             len(s.words) * (1 + self._length_noise) ** generator.uniform(-1, 1) for s in sentences
         ]
@@ -76,8 +84,9 @@ class PropositionTokenSampler(BatchSampler):
             target = [n for n in order if sentences[n].domain == TARGET_DOMAIN]
             annotated = (n for n in order if sentences[n].predicates is not None)
             order = [n for n in annotated if sentences[n].domain != TARGET_DOMAIN]
-        budget = min(self._max_tokens, sum(costs[n] for n in order) / self._min_batches)
-        batches = list(within_budget(order, costs, budget))
+        tokens = sum(lengths[n] * copies[n] for n in order)
+        budget = min(self._max_tokens, tokens / self._min_batches)
+        batches = list(within_budget(order, lengths, budget, copies))
         if target:
             target_keys = [keys[n] for n in target]
             for batch in batches:

@@ -1,6 +1,7 @@
 """The `DatasetReader` behind every format."""
 
 import logging
+import random
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any, ClassVar, Optional
@@ -38,6 +39,7 @@ class SentenceReader(DatasetReader):
     frames : FrameNet's frame files, for the lexicon.
     unlabelled_format : That of the target text. By default each file is read as whichever fits of
         this reader's format, `conll2009`, `conll2005`, `srl_jsonl` and `srl_text`.
+    max_unlabelled : Reads a fixed random sample of this many target sentences.
     """
 
     format: ClassVar[str]
@@ -50,20 +52,22 @@ class SentenceReader(DatasetReader):
         pipeline: Optional[str] = None,
         frames: Optional[str] = None,
         unlabelled_format: Optional[str] = None,
+        max_unlabelled: Optional[int] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(
             manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
         )
-        self._token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
+        self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
         self._options = options or {}
         self.language = language
         self._pipeline = pipeline
         self._frames = frames
+        self._max_unlabelled = max_unlabelled
         self._unlabelled_formats = [self.format, "conll2009", "conll2005", "srl_jsonl", "srl_text"]
         if unlabelled_format:
             self._unlabelled_formats = [one_of(unlabelled_format, FORMATS, "unlabelled_format")]
-        indexers = self._token_indexers.values()
+        indexers = self.token_indexers.values()
         self._required = {
             i.required for i in indexers if isinstance(i, FeatureIndexer) and i.required
         }
@@ -74,6 +78,9 @@ class SentenceReader(DatasetReader):
         if isinstance(path, Mapping) and set(path) == {"labelled", "unlabelled"}:
             formats = [self._layout(name) for name in self._unlabelled_formats]
             path, target_text = path["labelled"], read_target_text(path["unlabelled"], formats)
+            if self._max_unlabelled is not None:
+                random.Random(0).shuffle(target_text := list(target_text))
+                del target_text[self._max_unlabelled :]
         sentences = (s for s in chain(self._layout(self.format).read(path), target_text) if s.words)
         frames = self._frame_files(path)
         for sentence in self.with_features(
@@ -112,7 +119,7 @@ class SentenceReader(DatasetReader):
         return Instance({"tokens": TextField(tokens), "annotation": annotation})
 
     def apply_token_indexers(self, instance: Instance) -> None:
-        instance["tokens"].token_indexers = self._token_indexers  # type: ignore[attr-defined]
+        instance["tokens"].token_indexers = self.token_indexers  # type: ignore[attr-defined]
 
 
 def _reporting_overlaps(sentences: Iterable[Sentence], path: Any) -> Iterator[Sentence]:

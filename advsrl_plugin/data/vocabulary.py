@@ -17,7 +17,8 @@ from advsrl_plugin.data.sentence_field import SentenceField
 from advsrl_plugin.domains import attachments
 from advsrl_plugin.domains.fitted_indexer import FittedIndexer
 from advsrl_plugin.formats.frame_files import read_facts
-from advsrl_plugin.modules.namespaces import count_facts
+from advsrl_plugin.formats.verbs import long_role
+from advsrl_plugin.modules.namespaces import TAGS, count_facts, labels
 
 
 @Vocabulary.register("fitted", constructor="fit")
@@ -74,11 +75,22 @@ class FittedVocabulary(Vocabulary):
         if extends:
             with extracted_archive(extends) as folder:
                 extended = cls.from_files(Path(folder, "vocabulary"))
+            _require_one_spelling(labels(extended, TAGS), labels(vocab, TAGS))
             extended.extend_from_vocab(vocab)
             return extended
         for key, indexer in indexers.items():
             indexer.fit(sorted(sentences[key]), vocab)
         return vocab
+
+
+def _require_one_spelling(old_tags: list[str], new_tags: list[str]) -> None:
+    known = {long_role(tag[2:]): tag[2:] for tag in old_tags}
+    for role in (tag[2:] for tag in new_tags if tag not in old_tags):
+        if known.get(long_role(role), role) != role:
+            spelling = known[long_role(role)]
+            raise ConfigurationError(
+                f"The data has the role {role}; the archive spells it {spelling}."
+            )
 
 
 def _require_training_data_only(config_file: Path) -> None:

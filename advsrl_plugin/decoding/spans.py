@@ -36,6 +36,7 @@ def find_spans(
         np.exp(scores[ends % len(tags), following]) * is_inside[following] * (ends % width > 0)
     )
     rows = starts // width
-    every = (rows, starts - rows * width, ends - rows * width, tags[starts])
+    probabilities = np.minimum(weakest, 1 - goes_on)
+    every = (rows, starts - rows * width, ends - rows * width, tags[starts], probabilities)
     real = tags[starts] != outside
-    return Spans(*(column[real] for column in every), np.minimum(weakest, 1 - goes_on)[real])
+    return Spans(*(column[real] for column in every))

@@ -29,6 +29,8 @@ class WordPieces:
         self._tokenizer = Tokenizer.from_str(tokenizer)
         self._config = config
         self._unknown = unknown
+        added = json.loads(tokenizer)["added_tokens"]
+        self._special = {token["id"] for token in added if token["special"]} - {unknown}
         marked = self._tokenizer.encode("a")
         start, end = marked.word_to_tokens(0)
         self.prefix, self.suffix = marked.ids[:start], marked.ids[end:]
@@ -41,6 +43,8 @@ class WordPieces:
         """At least one piece."""
         text = word if _GLUED.fullmatch(word) else " " + word
         ids = self._tokenizer.encode(text[:100], add_special_tokens=False).ids
+        if not self._special.isdisjoint(ids):  # a "[SEP]" or "</s>" in the text is text
+            ids = self._tokenizer.encode(" ".join(text[:100]), add_special_tokens=False).ids
         return ids[:MAX_PIECES] or [self._unknown]
 
     def config(self, **changes: Any) -> PretrainedConfig:
@@ -53,14 +57,10 @@ class WordPieces:
         tokenizer = AutoTokenizer.from_pretrained(model_name)
         config = AutoConfig.from_pretrained(model_name).to_dict()
         rules = json.loads(tokenizer.backend_tokenizer.to_str())
-        # Without these, a "[SEP]" or "</s>" in the text is read as text.
-        added = [token for token in rules["added_tokens"] if not token["special"]]
         # RoBERTa spends two positions on its padding.
         positions = config.get("max_position_embeddings", 514) - 2
         description = {
-            "tokenizer": json.dumps(
-                rules | {"added_tokens": added, "padding": None, "truncation": None}
-            ),
+            "tokenizer": json.dumps(rules | {"padding": None, "truncation": None}),
             "config": {key: value for key, value in config.items() if key != "_name_or_path"},
             "max_length": min(tokenizer.model_max_length, positions, 512),
             "unknown": tokenizer.unk_token_id or 0,

@@ -57,10 +57,10 @@ def stem(path: Path) -> str:
 def drafted(path: Path) -> Iterator[Path]:
     """Where to write a file or folder that becomes `path` if nothing goes wrong."""
     # Hidden, so that it is not taken for input if `path` lies in the input's folder.
-    with tempfile.TemporaryDirectory(prefix=".", dir=path.absolute().parent) as folder:
-        draft = Path(folder, path.absolute().name)
+    with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as folder:
+        draft = Path(folder, path.name)
         yield draft
-        os.replace(draft, path.absolute())
+        os.replace(draft, path)
 
 
 def read_lines(path: Path) -> Iterator[str]:

@@ -33,6 +33,8 @@ def read(path: Path) -> Iterator[Sentence]:
             continue
         try:
             data = parse_line(line)
+            if "error" in data:
+                raise ValueError(f"the predictor did not label this line: {quote(data['error'])}")
             if "sentences" in data:
                 check_keys(data, {"sentences", "id"}, "a document")
                 sentences = [from_json(item) for item in require(data, "sentences", list)]

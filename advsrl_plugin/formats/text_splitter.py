@@ -18,6 +18,7 @@ MAX_TEXT = 1_000_000
 
 _STOPS = re.escape("".join(Sentencizer.default_punct_chars))
 _STOP = re.compile(f"[{_STOPS}\u2026]+")
+_FIRM = re.compile(f"(?![.][.])[{_STOPS}]+")
 # More characters without a space are one word: spaCy's time grows with the square of their number.
 _MOST_UNBROKEN = 200
 # spaCy keeps every distinct word for good, so a long job gets a new tokenizer now and then.
@@ -63,8 +64,9 @@ def _split(doc: Doc) -> Iterator[list[Token]]:
             ends = token.text.count("\n") > 1
         else:
             closes = stopped and _closes(token, words[-1])
-            # As in: "Why?" she asked.
-            ends = stopped and not closes and (words[-1].text == "." or not token.text[0].islower())
+            # Lower case goes on after a closing quote or an ellipsis: "Why?" she asked.
+            goes_on = stopped and token.text[0].islower() and not _FIRM.fullmatch(words[-1].text)
+            ends = stopped and not closes and not goes_on
             stopped = closes or bool(_STOP.fullmatch(token.text))
         if ends and words:
             yield words

@@ -1,6 +1,9 @@
 """Where the English treebanks behind PropBank split words otherwise than spaCy does."""
 
+from typing import cast
+
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
 
 _BOUND_PREFIXES = (
@@ -22,7 +25,7 @@ _WHOLE = ["Ft.", "Lt.", "Wed.", "id", "Id", "wed"]
 
 def follow_treebank(english: Language) -> None:
     """Changes the tokenizer of a blank pipeline."""
-    tokenizer, rules = english.tokenizer, english.Defaults
+    tokenizer, rules = cast(Tokenizer, english.tokenizer), english.Defaults
     after_no_prefix = "".join(rf"(?<!\b(?i:{prefix})-)" for prefix in _BOUND_PREFIXES)
     # A hyphen stays after a bound prefix, and inside a telephone number or a date.
     in_no_number = r"(?!(?<=\b\d{3}-)\d{4}\b|(?<=\d-)\d+-\d|(?<=-\d\d-)\d|(?<=-\d{3}-)\d)"

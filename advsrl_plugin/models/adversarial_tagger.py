@@ -1,5 +1,6 @@
 """The one model: a semantic role labeller with an optional domain adversary."""
 
+import random
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -35,6 +36,8 @@ from advsrl_plugin.scoring import SCORERS
 
 _TOKENS_AT_ONCE = 4000
 """How many tokens of propositions are encoded together in prediction, which bounds its memory."""
+_TOKENS_IN_A_STEP = 20_000
+"""The most that one sentence adds to a training step: 200 words with 100 predicates."""
 
 
 class _Scored(NamedTuple):
@@ -123,17 +126,14 @@ class AdversarialTagger(Model):
 
         decodings = [self.roles.decoding(delta) for delta in (None, *self._metrics.sweep.deltas)]
         labelled: list[list[Predicate]] = [[] for _ in decodings]
-        for propositions in Propositions.split(sentences, mask, max_tokens=inf):
+        groups = self._groups(sentences, mask)
+        for propositions in groups:
             scored = self._score(words, propositions)
-            losses["tag_loss"] = self.roles.loss(scored.roles, propositions)
-            if self.senses:
-                losses["sense_loss"] = self.senses.loss(
-                    scored.senses, propositions.forms, propositions.predicates
-                )
-            if self.adversary:
-                losses["domain_loss"] = self._domain_loss(scored, tokens, gold)
+            for name, loss in self._losses(scored, tokens, gold).items():
+                losses[name] = losses.get(name, 0) + loss / len(groups)
             if not self.training:
-                labelled = self._label(scored, decodings)
+                for own, more in zip(labelled, self._label(scored, decodings), strict=True):
+                    own += more
 
         self._metrics.add_losses(losses)
         if self.training:
@@ -171,7 +171,7 @@ class AdversarialTagger(Model):
         with torch.no_grad():
             words, mask = self._encode_words(tokens)
             sentences = self._find_predicates(words, mask, gold)[0]
-            groups = [self._score(words, p) for p in Propositions.split(sentences, mask, inf)]
+            groups = [self._score(words, p) for p in self._groups(sentences, mask)]
         return self._domain_loss(groups[0], tokens, gold) if groups else words.new_zeros(())
 
     def _encode_words(self, tokens: TextFieldTensors) -> tuple[Tensor, Tensor]:
@@ -203,6 +203,14 @@ class AdversarialTagger(Model):
             sentences.append(sentence)
         return sentences, loss, found
 
+    def _groups(self, sentences: Sequence[Sentence], mask: Tensor) -> list[Propositions]:
+        """Of a sentence too large for one step, training takes a random part each time."""
+        largest = max(len(s.words) * len(s.predicates or ()) for s in sentences)
+        if self.training and largest <= _TOKENS_IN_A_STEP:
+            return list(Propositions.split(sentences, mask, max_tokens=inf))
+        groups = list(Propositions.split(sentences, mask, _TOKENS_IN_A_STEP))
+        return [random.choice(groups)] if self.training else groups
+
     def _score(self, words: Tensor, propositions: Propositions) -> _Scored:
         copies = propositions.copies(words)
         inputs = self.conditioning(copies, propositions.targets)
@@ -212,6 +220,17 @@ class AdversarialTagger(Model):
             at_target = [propositions.at_target(features) for features in (copies, states)]
             senses = self.senses(torch.cat(at_target, dim=1))
         return _Scored(propositions, states, self.roles(inputs, states, propositions), senses)
+
+    def _losses(
+        self, scored: _Scored, tokens: TextFieldTensors, sentences: Sequence[Sentence]
+    ) -> dict[str, Tensor]:
+        rows = scored.propositions
+        losses = {"tag_loss": self.roles.loss(scored.roles, rows)}
+        if self.senses:
+            losses["sense_loss"] = self.senses.loss(scored.senses, rows.forms, rows.predicates)
+        if self.adversary:
+            losses["domain_loss"] = self._domain_loss(scored, tokens, sentences)
+        return losses
 
     def _domain_loss(
         self, scored: _Scored, tokens: TextFieldTensors, sentences: Sequence[Sentence]

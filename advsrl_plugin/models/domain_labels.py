@@ -1,5 +1,6 @@
 """Which domain the adversary should find a sentence in."""
 
+import zlib
 from collections.abc import Sequence
 
 import torch
@@ -57,3 +58,15 @@ class SourceTargetDomains(DomainLabels):
 
     def __call__(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Tensor:
         return torch.tensor([int(sentence.domain == TARGET_DOMAIN) for sentence in sentences])
+
+
+@DomainLabels.register("random")
+class RandomDomains(DomainLabels):
+    """A control: each sentence always gets the same label, which says nothing about it."""
+
+    def __init__(self, num_domains: int = 5) -> None:
+        self.num_domains = num_domains
+
+    def __call__(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Tensor:
+        hashes = (zlib.crc32(" ".join(sentence.words).encode()) for sentence in sentences)
+        return torch.tensor([value % self.num_domains for value in hashes])

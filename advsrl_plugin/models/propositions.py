@@ -39,8 +39,8 @@ class Propositions:
     ) -> Iterator[Propositions]:
         """All predicates of `sentences`, in order, in groups of at most `max_tokens` tokens."""
         pairs = [(n, p) for n, s in enumerate(sentences) for p in s.predicates or ()]
-        costs = [len(sentences[n].words) for n, _ in pairs]
-        for group in within_budget(range(len(pairs)), costs, max_tokens):
+        lengths = [len(sentences[n].words) for n, _ in pairs]
+        for group in within_budget(range(len(pairs)), lengths, max_tokens):
             yield cls([pairs[index] for index in group], sentences, mask)
 
     def copies(self, words: Tensor) -> Tensor:

@@ -123,7 +123,9 @@ class RoleTagger(nn.Module, Registrable):
             columns = (spans.tags, spans.starts, spans.ends, self.calibration(spans.probabilities))
             found = list(zip(*(column.tolist() for column in columns), strict=True))
             bounds = pairwise(spans.rows.searchsorted(range(len(predicates) + 1)).tolist())
-            rows = [(n, least, *found[first:last]) for n, (first, last) in enumerate(bounds)]
+            rows: list[tuple] = [
+                (n, least, *found[first:last]) for n, (first, last) in enumerate(bounds)
+            ]
             for row in rows:
                 if row not in known:
                     known[row] = self._with_arguments(predicates[row[0]], least, row[2:])
@@ -158,7 +160,8 @@ class RoleTagger(nn.Module, Registrable):
             for role in tags[tag][2:].split(JOINER)
         ]
         # What a C- or R- piece leans on stays, so that the constraints still hold.
-        needed = {*VERB_ROLES, *(p.role[2:] for p in pieces if p.role[:2] in ("C-", "R-"))}
+        likely = [piece for piece in pieces if (piece.confidence or 0) >= least]
+        needed = {*VERB_ROLES, *(p.role[2:] for p in likely if p.role[:2] in ("C-", "R-"))}
         kept = (p for p in pieces if (p.confidence or 0) >= least or p.role in needed)
         confidence = 1.0 if bare.confidence is None else bare.confidence
         predicate = Predicate.from_pieces(bare.target, bare.lemma, bare.sense, kept, confidence)

@@ -1,28 +1,20 @@
 """A trained model as a spaCy pipeline component."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from allennlp.predictors import Predictor
 from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
-from advsrl_plugin.annotation import Predicate, Sentence
+from advsrl_plugin.annotation import MAX_WORDS, Predicate, Sentence
+from advsrl_plugin.errors import quote
 from advsrl_plugin.formats.text_splitter import sentence_tokens
 from advsrl_plugin.predictors.constrained_srl import ConstrainedSrlPredictor
+from advsrl_spacy import Proposition, Role
 
-
-class Role(NamedTuple):
-    label: str
-    span: Span
-    confidence: float
-
-
-class Proposition(NamedTuple):
-    predicate: Span
-    sense: str | None
-    confidence: float
-    arguments: list[Role]
+logger = logging.getLogger(__name__)
 
 
 class RoleLabeller:
@@ -42,36 +34,30 @@ class RoleLabeller:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            split = [sentence_tokens(doc) for doc in batch]
+            split = [list(filter(_within_limit, sentence_tokens(doc))) for doc in batch]
             sentences = [Sentence(tuple(t.text for t in s)) for own in split for s in own]
             labelled = iter(self._predictor.label(sentences))
             for doc, own in zip(batch, split, strict=True):
-                doc.user_data["srl"] = [
-                    _plain(predicate, tokens)
+                doc._.srl = [
+                    _on_doc(predicate, tokens)
                     for tokens in own
                     for predicate in next(labelled).predicates or ()
                 ]
                 yield doc
 
 
-def _plain(predicate: Predicate, tokens: Sequence[Token]) -> tuple:
-    """Plain values, which `Doc.to_bytes` keeps, and characters, which outlast retokenising."""
-
-    def chars(start: int, end: int) -> tuple[int, int]:
-        return tokens[start].idx, tokens[end - 1].idx + len(tokens[end - 1])
-
-    arguments = [(a.role, chars(a.start, a.end), a.confidence) for a in predicate.arguments or ()]
-    return chars(*predicate.target[0]), predicate.sense, predicate.confidence, arguments
-
-
-def _propositions(doc: Doc) -> list[Proposition]:
-    def span(chars: tuple[int, int], label: str) -> Span:
-        return doc.char_span(*chars, label=label, alignment_mode="expand")
-
-    return [
-        Proposition(span(target, "V"), sense, p, [Role(r, span(at, r), q) for r, at, q in roles])
-        for target, sense, p, roles in doc.user_data.get("srl", ())
-    ]
+def _within_limit(tokens: Sequence[Token]) -> bool:
+    if len(tokens) > MAX_WORDS:
+        cause = f"a sentence has {len(tokens)} words, and the limit is {MAX_WORDS}"
+        logger.warning(
+            "Not labelled, as %s: %s", cause, quote(" ".join(t.text for t in tokens[:20]))
+        )
+    return len(tokens) <= MAX_WORDS
 
 
-Doc.set_extension("srl", getter=_propositions, force=True)
+def _on_doc(predicate: Predicate, tokens: Sequence[Token]) -> Proposition:
+    def span(start: int, end: int) -> Span:
+        return tokens[0].doc[tokens[start].i : tokens[end - 1].i + 1]
+
+    roles = [Role(a.role, span(a.start, a.end), a.confidence) for a in predicate.arguments or ()]
+    return Proposition(span(*predicate.target[0]), predicate.sense, predicate.confidence, roles)

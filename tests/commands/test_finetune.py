@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 
@@ -70,4 +71,18 @@ def test_refuses_before_it_writes(allennlp, run, tmp_path):
         allennlp("srl-finetune", run / "config.json", TRAIN, "-s", tmp_path / "new")
     with pytest.raises(SystemExit, match="no such file"):
         allennlp("srl-finetune", run / "model.tar.gz", "absent", "-s", tmp_path / "new")
+    for format, message in [
+        ("srl_jsonl", "read as srl_jsonl; --format"),
+        ("conll2009", "the archive labels spans"),
+        ("srl_text", "no labelled predicate"),
+    ]:
+        arguments = [FIXTURES / "text", "-s", tmp_path / "new", "--format", format]
+        with pytest.raises(SystemExit, match=message):
+            allennlp("srl-finetune", run / "model.tar.gz", *arguments)
     assert not any(tmp_path.iterdir())
+
+
+def test_refuses_a_second_spelling_of_a_role(allennlp, run, tmp_path):
+    (mine := tmp_path / "mine.txt").write_text("We - (ARG0*)\nleft leave (V*)\n")
+    with pytest.raises(ConfigurationError, match="the archive spells it A0"):
+        allennlp("srl-finetune", run / "model.tar.gz", mine, "-s", tmp_path / "new")

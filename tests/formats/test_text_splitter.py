@@ -26,7 +26,7 @@ def test_words_are_those_of_the_treebank(text, words):
     "sentences",
     [
         ["He left.", '"Why?" she asked.', "(Mr. Lee knew.)", "Wow!!!", "So... it goes"],
-        ["no capitals here.", "none at all."],
+        ["no capitals here.", "are you sure?", "yes!!", "none at all."],
         ["A line that is\nwrapped."],
     ],
 )

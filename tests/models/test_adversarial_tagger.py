@@ -1,5 +1,6 @@
 import json
 import math
+from copy import deepcopy
 from dataclasses import replace
 
 import pytest
@@ -10,7 +11,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.data import Batch
 from allennlp.training import TrainerCallback
 
-from advsrl_plugin import FORMATS, Argument, Predicate, Sentence
+from advsrl_plugin import FORMATS, Argument, ConstrainedDecoder, Constraints, Predicate, Sentence
 from advsrl_plugin.scoring.corpora import score_corpora
 from advsrl_plugin.scoring.spans import SpanScorer
 from tests.helpers import DEV, TRAIN, epoch_metrics, read, tiny_config
@@ -128,3 +129,20 @@ def test_held_out_data_cannot_reach_the_clusters_by_default(tmp_path, vectors):
     del config["datasets_for_vocab_creation"]
     with pytest.raises(ConfigurationError, match="training data alone"):
         train_model(config, tmp_path / "run")
+
+
+@pytest.mark.parametrize("training", [True, False])
+def test_a_huge_sentence_is_encoded_in_parts(archive, training):
+    marked = (Predicate(((n, n + 1),), arguments=()) for n in range(0, 300, 3))
+    instance = archive.dataset_reader.text_to_instance(Sentence(("sold",) * 300, tuple(marked)))
+    archive.dataset_reader.apply_token_indexers(instance)
+    instance.index_fields(archive.model.vocab)
+    model, rows = deepcopy(archive.model).train(training), []
+    model._metrics.sweep.deltas, model._metrics.sweep._metrics = [], []
+    model.encoder.register_forward_hook(lambda _, inputs, output: rows.append(len(output)))
+    model.roles.decoder = ConstrainedDecoder(model.roles.tags, Constraints(False, False))
+    output = model(**Batch([instance]).as_tensor_dict())
+    if training:
+        assert rows in ([66], [34])
+    else:
+        assert (rows, len(output["prediction"][0].predicates)) == ([66, 34], 100)

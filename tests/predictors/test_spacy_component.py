@@ -49,6 +49,19 @@ def test_docs_and_pipelines_can_be_saved(nlp, tmp_path):
     assert found(spacy.load(tmp_path)(doc.text)) == found(doc)
 
 
+def test_roles_move_along_when_docs_are_joined_and_cut(nlp):
+    first, second = nlp.pipe(["Chop the onions.", "Investors want higher dividends."])
+    joined = Doc.from_docs([first, second])
+    assert [p.predicate.text for p in joined._.srl] == ["Chop", "want"]
+    assert found(joined[len(first) :].as_doc(copy_user_data=True)) == found(second)
+
+
+def test_a_sentence_past_the_limit_costs_no_other_its_roles(nlp, caplog):
+    doc = nlp("a " * 2001 + "\n\nInvestors want higher dividends.")
+    assert [p.predicate.text for p in doc._.srl] == ["want"]
+    assert "the limit is 2000" in caplog.text
+
+
 def test_the_entry_point_is_found_and_loads_nothing_until_it_is_used(tmp_path):
     code = "import sys, spacy; print(spacy.blank('en').has_factory('advsrl'), *sys.modules)"
     output = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).split()

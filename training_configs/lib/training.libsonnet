@@ -35,7 +35,10 @@ local inputs = import 'inputs.libsonnet';
     local labels =
       if domains != null then domains else if unlabelled != null then 'source_target' else 'clusters';
     data.unlabelled(unlabelled) + {
-      model+: { domains: labels, adversary: { head: { type: head }, max_lambda: max_lambda } },
+      model+: {
+        domains: if labels == 'random' then { type: labels, num_domains: clusters } else labels,
+        adversary: { head: { type: head }, max_lambda: max_lambda },
+      },
       trainer+: { callbacks+: [{ type: 'adversary_schedule' }] },
     } + if labels == 'clusters' then inputs.clusters(clusters) else {},
 }

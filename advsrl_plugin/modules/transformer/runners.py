@@ -5,9 +5,10 @@ Both take `ids` (pieces,) and a `mask` (sequences, longest) with as many true va
 """
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 from transformers import PreTrainedModel
+from transformers.models.bert.modeling_bert import BertSelfAttention
 
 _BERT_LAYOUT = ("bert", "roberta", "xlm-roberta", "camembert")
 
@@ -36,7 +37,7 @@ def run_unpadded(model: PreTrainedModel, ids: Tensor, mask: Tensor) -> Tensor:
     sources = (mask.flatten().cumsum(0) - 1).clamp(min=0)
     heads = (*mask.shape, model.config.num_attention_heads, -1)
 
-    def attend(attention: nn.Module, states: Tensor) -> Tensor:
+    def attend(attention: BertSelfAttention, states: Tensor) -> Tensor:
         # Shape of each: (sequences, heads, longest, width of a head)
         query, key, value = (
             linear(states).index_select(0, sources).view(heads).transpose(1, 2)

@@ -1,0 +1,1 @@
+"""Comparing configs over seeds and domains, and reporting on that."""

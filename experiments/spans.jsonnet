@@ -1,0 +1,19 @@
+// Marzinotto et al. 2019, section 6: does an adversary help He et al.'s tagger out of domain?
+// `train` has a file for each genre. docs/comparing.md describes the arguments.
+local he2017 = import '../training_configs/he2017.jsonnet';
+local he2017_adv = import '../training_configs/he2017_adv.jsonnet';
+
+function(train, dev, test, out_of_domain, seeds=3, epochs=3, layers=4, hidden=96)
+  local adversary(domains) =
+    he2017_adv(train, dev, epochs, layers=layers, hidden=hidden, domains=domains);
+  {
+    variants: {
+      he2017: he2017(train, dev, epochs, layers=layers, hidden=hidden),
+      clusters: adversary('clusters'),
+      gold_genres: adversary('gold'),
+      random_labels: adversary('random'),
+    },
+    baseline: 'he2017',
+    tests: { in_domain: test, out_of_domain: out_of_domain },
+    seeds: seeds,
+  }
