@@ -54,8 +54,9 @@ def clusters(comparison: Comparison) -> Section:
             size = (domains := Counter(cluster["domains"])).total()
             shares = ", ".join(f"{name} {n / size:.0%}" for name, n in domains.most_common(6))
             rows.append([str(cluster["id"]), str(size), " ".join(cluster["words"]), shares])
-        tables[variant] = rows
-    explanation = "The training sentences, as k-means grouped them."
+        if rows not in tables.values():
+            tables[variant] = rows
+    explanation = "The training sentences, as k-means grouped them. Equal groupings are shown once."
     return Section("clusters", "Clusters", explanation, (), tables, "a variant with clusters")
 
 

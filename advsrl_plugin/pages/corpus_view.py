@@ -29,6 +29,7 @@ class _Row(NamedTuple):
     lines: list[list[_Run]]
     """Pieces that overlap earlier ones go on a further line."""
     differs: bool
+    """Whether the sense does."""
 
 
 def write_view(
@@ -65,8 +66,7 @@ def _row(side: str, words: Sequence[str], own: Predicate | None, other: Predicat
         line.append(piece)
     runs = [list(_runs(words, line, shared)) for line in lines]
     other_sense = bool(other and own.sense and other.sense and own.sense != other.sense)
-    differs = other_sense or any(run.differs for line in runs for run in line)
-    return _Row(side, own.sense or own.lemma or words[own.position], runs, differs)
+    return _Row(side, own.sense or own.lemma or words[own.position], runs, other_sense)
 
 
 def _runs(words: Sequence[str], pieces: Sequence[Argument], shared: set) -> Iterator[_Run]:

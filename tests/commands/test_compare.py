@@ -7,9 +7,10 @@ import time
 
 import pytest
 
+from advsrl_plugin.experiments import domain_analyses
 from advsrl_plugin.experiments.experiment import Experiment
 from advsrl_plugin.experiments.runner import _start
-from advsrl_plugin.experiments.store import Run
+from advsrl_plugin.experiments.store import Comparison, Run
 from tests.helpers import ROOT, epoch_metrics
 
 EXPERIMENT = """
@@ -112,6 +113,16 @@ def test_the_report_stands_alone_and_has_what_applies(allennlp, finished):
     assert not re.search(r'src="(?!data:)|https?:|<i>', page)
     assert "&lt;i&gt;$a$" in page
     assert (finished / "figures/length.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_divergence_is_zero_on_the_training_data_and_is_drawn(finished, monkeypatch):
+    monkeypatch.setattr(domain_analyses, "_FEWEST_USES", 2)
+    comparison = Comparison(finished)
+    run = comparison.first("clusters")
+    assert max(domain_analyses.divergences(run, "seen").values()) == pytest.approx(0, abs=1e-9)
+    assert 0 < max(domain_analyses.divergences(run, "dev").values()) <= 1
+    [*_, panel] = domain_analyses.gain_by_divergence(comparison).panels
+    assert len(panel.series["clusters"]) >= 3
 
 
 def test_refuses_other_folders_and_later_versions(allennlp, tmp_path, vectors):
