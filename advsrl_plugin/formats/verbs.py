@@ -1,11 +1,10 @@
 """The `verbs` of a prediction, as allennlp-models' SRL predictor gives them."""
 
 import re
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from advsrl_plugin.annotation import Predicate, Sentence
+from advsrl_plugin.annotation import Predicate, Sentence, shared_argument
 from advsrl_plugin.bio import flatten, tags_of
 
 _SHORT_ROLE = re.compile(r"^([CR]-)?A(?=[0-9A]$|M-)")
@@ -22,7 +21,7 @@ def to_verbs(sentence: Sentence) -> list[dict[str, Any]]:
 
 
 def _verb(words: tuple[str, ...], predicate: Predicate) -> dict[str, Any]:
-    pieces = [replace(p, role=long_role(p.role)) for p in flatten(predicate.pieces())]
+    pieces = [shared_argument(long_role(p.role), p.start, p.end) for p in flatten(predicate.pieces())]
     marked = list(words)
     for piece in pieces:
         marked[piece.start] = f"[{piece.role}: {marked[piece.start]}"

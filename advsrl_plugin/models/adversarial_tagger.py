@@ -34,7 +34,7 @@ from advsrl_plugin.modules.predicate_detector import Found, PredicateDetector
 from advsrl_plugin.modules.sense_classifier import SenseClassifier
 from advsrl_plugin.scoring import SCORERS
 
-_TOKENS_AT_ONCE = 4000
+_TOKENS_AT_ONCE = {"cpu": 3000, "cuda": 48_000}
 """How many tokens of propositions are encoded together in prediction, which bounds its memory."""
 _TOKENS_IN_A_STEP = 20_000
 """The most that one sentence adds to a training step: 200 words with 100 predicates."""
@@ -155,9 +155,10 @@ class AdversarialTagger(Model):
         if any(sentence.predicates is None for sentence in given):
             sentences = self._find_predicates(words, mask, given)[0]
         decodings = [decoding or self.roles.decoding()]
+        budget = _TOKENS_AT_ONCE["cuda" if mask.is_cuda else "cpu"]
         labelled = [
             predicate
-            for propositions in Propositions.split(sentences, mask, _TOKENS_AT_ONCE)
+            for propositions in Propositions.split(sentences, mask, budget)
             for predicate in self._label(self._score(words, propositions), decodings)[0]
         ]
         return [

@@ -26,7 +26,8 @@ from advsrl_plugin.predictors.requests import Request, parse_request
 
 logger = logging.getLogger(__name__)
 
-_WORDS_AT_ONCE = 2500
+# On a CPU, larger groups spend more on fresh pages of memory than their products gain.
+_WORDS_AT_ONCE = {"cpu": 1000, "cuda": 16_000}
 
 
 class _Line(dict):
@@ -124,7 +125,8 @@ class ConstrainedSrlPredictor(Predictor):
         labelled = [s if s.words else replace(s, predicates=()) for s in sentences]
         lengths = [len(sentence.words) for sentence in sentences]
         to_do = (n for n, sentence in enumerate(labelled) if sentence.predicates != ())
-        for group in within_budget(sorted(to_do, key=lengths.__getitem__), lengths, _WORDS_AT_ONCE):
+        budget = _WORDS_AT_ONCE["cuda" if self.cuda_device >= 0 else "cpu"]
+        for group in within_budget(sorted(to_do, key=lengths.__getitem__), lengths, budget):
             instances = [self._dataset_reader.text_to_instance(sentences[n]) for n in group]
             for instance in instances:
                 self._dataset_reader.apply_token_indexers(instance)
