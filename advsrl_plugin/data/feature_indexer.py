@@ -60,7 +60,8 @@ class FeatureLookupIndexer(FeatureIndexer):
     """Gives each word the value that it has most often in the training data.
 
     Training and raw text so get the feature the same way, with no tagger. An unseen word takes
-    the commonest value for its ending, but is its own `lemma`.
+    the commonest value for its ending, or else for its case, so it never has a value that training
+    lacks. But it is its own `lemma`.
     """
 
     def __init__(self, feature: str, token_min_padding_length: int = 0) -> None:
@@ -86,5 +87,7 @@ class FeatureLookupIndexer(FeatureIndexer):
         return [next((table[k] for k in self._keys(w) if k in table), w.lower()) for w in words]
 
     def _keys(self, word: str) -> list[str]:
-        ending = [] if self._feature == "lemma" else [f" {_case(word)} {word[-3:]}"]
-        return [word, " " + word.lower(), *ending]
+        """From the most telling to the least."""
+        if self._feature == "lemma":
+            return [word, " " + word.lower()]
+        return [word, " " + word.lower(), f" {_case(word)} {word[-3:]}", f"  {_case(word)}", "  "]

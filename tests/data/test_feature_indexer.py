@@ -13,7 +13,7 @@ TRAINING = Sentence(
 @pytest.mark.parametrize(
     ("indexer", "feature", "expected"),
     [
-        (FeatureLookupIndexer, "pos", ["V", "G", "@@UNKNOWN@@"]),
+        (FeatureLookupIndexer, "pos", ["V", "G", "V"]),
         (FeatureLookupIndexer, "lemma", ["see", "@@UNKNOWN@@", "walk"]),
         (FeatureIndexer, "suffix", ["saw", "ing", "@@UNKNOWN@@"]),
         (FeatureIndexer, "case", ["u", "l", "l"]),
