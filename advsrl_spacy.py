@@ -27,18 +27,23 @@ class Proposition(NamedTuple):
     arguments: list[Role]
 
 
+def _data(doc: Doc) -> dict[Any, Any]:
+    """spaCy declares its keys to be strings, but keeps extensions under tuples."""
+    return doc.user_data
+
+
 def _stored(doc: Doc) -> list[tuple]:
-    return sorted(key for key in doc.user_data if isinstance(key, tuple) and key[:2] == _KEY)
+    return sorted(key for key in _data(doc) if isinstance(key, tuple) and key[:2] == _KEY)
 
 
 def _store(doc: Doc, propositions: Iterable[Proposition]) -> None:
     """As plain values, and by characters from the predicate, which outlast retokenising."""
     for key in _stored(doc):
-        del doc.user_data[key]
+        del _data(doc)[key]
     for predicate, sense, confidence, roles in propositions:
         origin = predicate.start_char
         plain = [(r, span.start_char - origin, span.end_char - origin, p) for r, span, p in roles]
-        doc.user_data[(*_KEY, origin, predicate.end_char)] = (sense, confidence, plain)
+        _data(doc)[(*_KEY, origin, predicate.end_char)] = (sense, confidence, plain)
 
 
 def _load(doc: Doc) -> list[Proposition]:
@@ -51,7 +56,7 @@ def _load(doc: Doc) -> list[Proposition]:
 
     found = []
     for key in _stored(doc):
-        (origin, end), (sense, confidence, plain) = key[2:], doc.user_data[key]
+        (origin, end), (sense, confidence, plain) = key[2:], _data(doc)[key]
         if predicate := span(origin, end, "V"):
             roles = [
                 Role(r, s, p) for r, a, b, p in plain if (s := span(origin + a, origin + b, r))

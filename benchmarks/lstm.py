@@ -45,7 +45,7 @@ def decoding_share(job: Callable[[], object]) -> float:
         job()
     stats = pstats.Stats(profile)
     calls = stats.stats.items()  # type: ignore[attr-defined]
-    spent = (t for (file, _, name), (*_, t, _) in calls if name == "decode" and "decoder" in file)
+    spent = (t for (file, _, name), (*_, t, _) in calls if name == "spans" and "decoder" in file)
     return sum(spent) / stats.total_tt  # type: ignore[attr-defined]
 
 

@@ -44,9 +44,11 @@ def attached(vocab: Vocabulary, name: str, build: Callable[[Arrays], T]) -> T:
             'fitted by the vocabulary: set "vocabulary": {"type": "fitted"} and '
             '"datasets_for_vocab_creation": ["train"] in the config.'
         )
-    return _unpack(vocab.get_token_from_index(0, _namespace(name)), build)
+    entry = vocab.get_token_from_index(0, _namespace(name))
+    return _unpack(id(entry), entry, build)
 
 
 @lru_cache(maxsize=8)
-def _unpack(entry: str, build: Callable[[Arrays], Any]) -> Any:
+def _unpack(identity: int, entry: str, build: Callable[[Arrays], Any]) -> Any:
+    """Without `identity`, a second model with an equal entry would compare megabytes each time."""
     return build(dict(np.load(io.BytesIO(base64.b64decode(entry)), allow_pickle=False)))

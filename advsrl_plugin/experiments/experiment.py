@@ -71,7 +71,7 @@ class Experiment:
 
     def _job(self, variant: str, seed: int) -> Job:
         seeds = dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), seed)
-        config = self.variants[variant] | seeds
+        config: Json = {**self.variants[variant], **seeds}
         reader = config.get("dataset_reader", {}).get("type")
         data = [config["train_data_path"], config.get("validation_data_path")]
         training = _digest(config, *_contents(data, reader))

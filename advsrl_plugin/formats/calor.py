@@ -75,7 +75,8 @@ def _predicate(block: Block, column: int) -> Predicate:
             frames.add(parsed.frame)
         if parsed.unit:
             units.add(parsed.unit)
-            target += [row for row, other in enumerate(cells) if other == cell]
+            row = -1
+            target += [row := cells.index(cell, row + 1) for _ in range(cells.count(cell))]
     if len(frames) != 1 or len(units) != 1:
         raise block.error(f"expected one frame and one target {where}, found {frames} and {units}")
     try:

@@ -21,7 +21,9 @@ def to_verbs(sentence: Sentence) -> list[dict[str, Any]]:
 
 
 def _verb(words: tuple[str, ...], predicate: Predicate) -> dict[str, Any]:
-    pieces = [shared_argument(long_role(p.role), p.start, p.end) for p in flatten(predicate.pieces())]
+    pieces = [
+        shared_argument(long_role(p.role), p.start, p.end) for p in flatten(predicate.pieces())
+    ]
     marked = list(words)
     for piece in pieces:
         marked[piece.start] = f"[{piece.role}: {marked[piece.start]}"

@@ -15,6 +15,7 @@ from advsrl_plugin import (
     WordVectorIndexer,
 )
 from advsrl_plugin.data.readers import SrlJsonlReader
+from advsrl_plugin.domains import attachments
 from advsrl_plugin.domains.vector_sources import SpacyVectors, TextFileVectors, TransformerVectors
 
 GLOVE = "cat 1 0.5\nCat 2 2\ndog -1 0\n. . . 3 3\n7 4 4\n"
@@ -72,3 +73,12 @@ def test_an_unseen_word_keeps_its_vector_through_training_and_without_the_file(t
     embedder(**tensors).sum().backward()
     torch.optim.SGD(embedder.parameters(), lr=1).step()
     assert embedder(**tensors).tolist() == [[0, -0.5], [-1, 0]]
+
+
+def test_equal_attachments_are_unpacked_once_for_each_vocabulary():
+    """Sharing one result would take a comparison of the whole entries on every lookup."""
+    vocabs = [Vocabulary(non_padded_namespaces=[attachments.NAMESPACES]) for _ in range(2)]
+    for vocab in vocabs:
+        attachments.attach(vocab, "table", {"x": np.arange(3)})
+    first, again, second = (attachments.attached(vocabs[n], "table", dict) for n in (0, 0, 1))
+    assert first is again is not second

@@ -56,7 +56,7 @@ def with_argument(**argument):
         ({"words": ["a"], "predicates": [True]}, "expected an object"),
         ({"words": ["a"], "features": {"pos": []}}, "'pos' has 0 values for 1 words"),
         ({"words": ["a"], "version": 2}, "needs a newer"),
-        ({"error": "not JSON"}, "unknown key 'error'"),
+        ({"error": "not JSON"}, "the predictor did not label"),
         (with_argument(role="A0", tokens=[1, 3]), r"A0 at \[1, 3\) is out of range"),
         (with_argument(role="A0", tokens=[1, 1]), "out of range"),
         (with_argument(role="A0", tokens=[1.0, 2]), r"expected \[start, end\]"),

@@ -75,6 +75,8 @@ def test_target_text_feeds_the_domain_loss_alone_even_if_it_has_labels(tmp_path,
     loader, model = job.trainer.data_loader, job.model.train()
     target = [i for i in loader.iter_instances() if sentence_of(i).domain == TARGET_DOMAIN]
     assert sum(len(sentence_of(i).predicates) for i in target) > len(target) == 30
+    for weight in model.adversary.parameters():
+        weight.data.normal_(std=0.01)  # it starts at zero, which would send nothing back
     loss = model(**loader.collate_fn(target))["loss"]
     assert loss.item() == pytest.approx(model.get_metrics()["domain_loss"])
     loss.backward()
