@@ -3,6 +3,7 @@
 // docs/comparing.md describes the arguments.
 local bigru = import '../training_configs/bigru.jsonnet';
 local bigru_adv = import '../training_configs/bigru_adv.jsonnet';
+local lib = import 'lib.libsonnet';
 
 function(
   corpus,
@@ -15,6 +16,7 @@ function(
   epochs=5,
   layers=2,
   hidden=96,
+  learning_rate=0.004,
 )
   local files(split, domains) = { [d]: '%s/%s/%s__*' % [corpus, split, d] for d in domains };
   local config(make, domains) =
@@ -22,13 +24,13 @@ function(
   local gold(train, dev, epochs, format, language, layers, hidden) =
     bigru_adv(train, dev, epochs, format, language, layers=layers, hidden=hidden, domains='gold');
   {
-    variants: {
+    variants: lib.trimmed({
       bigru: config(bigru, [first, second]),
       clusters: config(bigru_adv, [first, second]),
       gold_domains: config(gold, [first, second]),
       single: config(bigru, [first]),
       single_clusters: config(bigru_adv, [first]),
-    },
+    }, learning_rate),
     baseline: 'bigru',
     baselines: { single_clusters: 'single' },
     tests: {

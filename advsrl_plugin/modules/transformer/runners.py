@@ -43,7 +43,7 @@ def run_unpadded(model: PreTrainedModel, ids: Tensor, mask: Tensor) -> Tensor:
             linear(states).index_select(0, sources).view(heads).transpose(1, 2)
             for linear in (attention.query, attention.key, attention.value)
         )
-        mixed = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
+        mixed = _attention(query, key, value, mask[:, None, None])
         return mixed.transpose(1, 2).reshape(mask.numel(), -1).index_select(0, places)
 
     positions = places % mask.size(1) + getattr(model.embeddings, "padding_idx", -1) + 1
@@ -52,3 +52,11 @@ def run_unpadded(model: PreTrainedModel, ids: Tensor, mask: Tensor) -> Tensor:
         states = layer.attention.output(attend(layer.attention.self, states), states)
         states = layer.output(layer.intermediate(states), states)
     return states
+
+
+def _attention(query: Tensor, key: Tensor, value: Tensor, mask: Tensor) -> Tensor:
+    if query.is_cuda:
+        return functional.scaled_dot_product_attention(query, key, value, mask)
+    # On a CPU the fused kernel's gradient takes four times as long in bfloat16.
+    scores = (query * query.size(-1) ** -0.5) @ key.transpose(2, 3)
+    return scores.masked_fill_(~mask, -torch.inf).softmax(dim=-1) @ value
