@@ -36,7 +36,7 @@ demo: install
 	@grep -o '"description": "[^"]*"' runs/demo/predictions.jsonl | cut -d '"' -f 4
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest $(TESTS)
 
 lint: install
 	$(BIN)/ruff check .
@@ -49,3 +49,4 @@ bench: install
 	$(BIN)/python -m benchmarks.transformer $(DATA) $(if $(SMALL),--small $(SMALL))
 	$(BIN)/python -m benchmarks.bigru $(FRAMES)
 	$(BIN)/python -m benchmarks.formats $(DATA)
+	$(BIN)/python -m benchmarks.interfaces $(DATA) $(if $(SMALL),--archive $(SMALL))

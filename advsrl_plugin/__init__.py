@@ -1,10 +1,12 @@
 """Semantic role labelling that holds up on text unlike its training data, for AllenNLP."""
 
+from advsrl_plugin import _requirements  # noqa: F401 (first, to say what is missing)
 from advsrl_plugin.annotation import Argument, Predicate, Sentence
 from advsrl_plugin.callbacks.adversary_schedule import AdversarySchedule
 from advsrl_plugin.callbacks.best_delta import BestDelta
 from advsrl_plugin.callbacks.calibrate import Calibrate
 from advsrl_plugin.callbacks.discriminator_step import DiscriminatorStep
+from advsrl_plugin.callbacks.reseed import Reseed
 from advsrl_plugin.callbacks.self_labelling import SelfLabelling
 from advsrl_plugin.commands.compare import SrlCompare
 from advsrl_plugin.commands.convert import SrlConvert
@@ -26,6 +28,7 @@ from advsrl_plugin.errors import InputError
 from advsrl_plugin.formats import FORMATS
 from advsrl_plugin.models.adversarial_tagger import AdversarialTagger
 from advsrl_plugin.models.domain_role_tagger import DomainRoleTagger
+from advsrl_plugin.models.sequence_tagger import AdversarialSequenceTagger
 from advsrl_plugin.modules.adversary import DomainAdversary
 from advsrl_plugin.modules.domain_heads import DomainHead
 from advsrl_plugin.modules.gradient_reversal import reverse_gradient
@@ -36,6 +39,7 @@ from advsrl_plugin.predictors.constrained_srl import ConstrainedSrlPredictor
 
 __all__ = [
     "FORMATS",
+    "AdversarialSequenceTagger",
     "AdversarialTagger",
     "AdversarySchedule",
     "Argument",
@@ -55,6 +59,7 @@ __all__ = [
     "InputError",
     "Predicate",
     "PropositionTokenSampler",
+    "Reseed",
     "SelfLabelling",
     "Sentence",
     "SentenceReader",

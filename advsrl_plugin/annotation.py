@@ -7,11 +7,15 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
+from advsrl_plugin.errors import InputError, quote
+
 Span = tuple[int, int]
 """A half-open range of tokens or characters."""
 
 MAX_WORDS = 2000
 """The longest sentence that is accepted anywhere."""
+MAX_PREDICATES = 2000
+"""The most in one sentence. Labelling costs its words times its predicates."""
 
 VERB_ROLES = ("V", "C-V")
 
@@ -95,7 +99,7 @@ class Predicate:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """Words and what is known about them. Raises `ValueError` if the parts do not fit together."""
+    """Words and what is known about them. Raises `InputError` if the parts do not fit together."""
 
     words: tuple[str, ...]
     predicates: tuple[Predicate, ...] | None = None
@@ -114,16 +118,25 @@ class Sentence:
     """The `file:line` that it was read from, for messages."""
 
     def __post_init__(self) -> None:
+        try:
+            self._check()
+        except ValueError as error:
+            raise InputError(str(error), self.place) from None
+
+    def _check(self) -> None:
         length = len(self.words)
         if length > MAX_WORDS:
             raise ValueError(f"the sentence has {length} words, and the limit is {MAX_WORDS}")
+        if self.predicates and len(self.predicates) > MAX_PREDICATES:
+            count = len(self.predicates)
+            raise ValueError(f"the sentence has {count} predicates; the limit is {MAX_PREDICATES}")
         for name, values in (*self.features.items(), ("offsets", self.offsets)):
             if values is not None and len(values) != length:
                 raise ValueError(f"{name!r} has {len(values)} values for {length} words")
         if (self.text is None) != (self.offsets is None):
             raise ValueError("'text' and 'offsets' must be given together")
         for predicate in self.predicates or ():
-            _check_ranges(predicate, length)
+            _check_predicate(predicate, length)
 
     @property
     def is_labelled(self) -> bool:
@@ -167,7 +180,7 @@ def _default_verb(target: tuple[Span, ...], arguments: Iterable[Argument]) -> tu
     return tuple([shared_argument("C-V" if n else "V", *span) for n, span in enumerate(target)])
 
 
-def _check_ranges(predicate: Predicate, length: int) -> None:
+def _check_predicate(predicate: Predicate, length: int) -> None:
     if not predicate.target:
         raise ValueError("a predicate has no target")
     previous_end = 0
@@ -178,6 +191,8 @@ def _check_ranges(predicate: Predicate, length: int) -> None:
             raise ValueError(f"the pieces of the target {predicate.target} are out of order")
         previous_end = end
     for piece in (*(predicate.arguments or ()), *(predicate.verb or ())):
+        if not piece.role.isprintable():
+            raise ValueError(f"the role {quote(piece.role)} has an invisible character")
         if not 0 <= piece.start < piece.end <= length:
             raise ValueError(
                 f"{piece.role} at [{piece.start}, {piece.end}) is out of range: {length} words"

@@ -6,6 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from advsrl_plugin.annotation import Predicate, Sentence, tokens_of
 
@@ -48,8 +49,8 @@ class LemmaRules:
 
 
 def straighten(text: str) -> str:
-    """With straight quotes, as the training corpora have."""
-    return text if text.isascii() else text.translate(_STRAIGHT_QUOTES)
+    """With straight quotes and composed accents, as the training corpora have."""
+    return text if text.isascii() else normalize("NFC", text.translate(_STRAIGHT_QUOTES))
 
 
 def spelling(words: Iterable[str]) -> str:

@@ -46,10 +46,16 @@ def prepare(
     folder: Path, name: str, sentences: list[Sentence], extra: str = "{}", **arguments: Any
 ) -> TrainModel:
     """What `allennlp train` would run for the config `name` on `sentences`, plus `extra`."""
-    logging.disable(logging.WARNING)
     folder = Path(tempfile.mkdtemp(dir=folder))
     data = folder / "sample.jsonl"
     data.write_text("".join(map(FORMATS["srl_jsonl"].write, sentences)), encoding="utf-8")
+    return prepare_on_file(folder, name, data, extra, **arguments)
+
+
+def prepare_on_file(
+    folder: Path, name: str, data: Path, extra: str, **arguments: Any
+) -> TrainModel:
+    logging.disable(logging.WARNING)
     arguments = {"train": str(data), "dev": None, "format": "srl_jsonl", **arguments}
     call = ", ".join(f"{key}={json.dumps(value)}" for key, value in arguments.items())
     as_on_a_corpus = """{

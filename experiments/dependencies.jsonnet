@@ -17,7 +17,8 @@ function(
   epochs=2,
   layers=2,
   hidden=64,
-  learning_rate=0.004,
+  learning_rate=0.008,
+  batch_tokens=2000,
 )
   local adapted(make, reader={}) =
     make(train, dev, epochs, reader=reader, layers=layers, hidden=hidden, unlabelled=unlabelled);
@@ -27,7 +28,7 @@ function(
       adan: adapted(adan),
       liu2015: adapted(liu2015),
       kim2016: adapted(kim2016),
-    } + { ['adan_%d' % n]: adapted(adan, { max_unlabelled: n }) for n in amounts }, learning_rate),
+    } + { ['adan_%d' % n]: adapted(adan, { max_unlabelled: n }) for n in amounts }, learning_rate, batch_tokens),
     baseline: 'source_labeler',
     tests: { in_domain: test, out_of_domain: out_of_domain },
     seeds: seeds,

@@ -25,6 +25,7 @@ function(
       initializer: { regexes: [['adversary', { type: 'zero' }]] },
       adversary: {
         head: { type: 'per_token', hidden_dim: 0 },
+        fixed_head: true,
         schedule: 'constant',
         max_lambda: max_lambda,
       },

@@ -32,6 +32,8 @@ class DiscriminatorStep(TrainerCallback):
             raise ConfigurationError("discriminator_step needs a tagger with an adversary.")
         self._model, self._head = trainer.model, trainer.model.adversary.head
         parameters = list(self._head.named_parameters())
+        if is_distributed() and any(parameter.requires_grad for _, parameter in parameters):
+            raise ConfigurationError('Distributed, this needs "fixed_head": true on the adversary.')
         self._optimizer = self._lazy_optimizer.construct(model_parameters=parameters)
         if self._restored:
             self._optimizer.load_state_dict(self._restored)
@@ -60,7 +62,7 @@ class DiscriminatorStep(TrainerCallback):
                 loss.backward()
         if is_distributed():
             for gradient in gradients:
-                dist.all_reduce(gradient)
+                dist.all_reduce(gradient.div_(dist.get_world_size()))
         self._optimizer.step()
         self._optimizer.zero_grad(set_to_none=True)
         self._head.requires_grad_(False)

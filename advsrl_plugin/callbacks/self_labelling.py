@@ -1,15 +1,19 @@
 """Labels for the target text, from the model itself."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, cast
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import lazy_groups_of
-from allennlp.data import Batch
+from allennlp.data import Batch, Instance
 from allennlp.nn.util import move_to_device
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
-from advsrl_plugin.annotation import TARGET_DOMAIN
-from advsrl_plugin.data.sentence_field import SentenceField, sentence_of
+from advsrl_plugin.annotation import TARGET_DOMAIN, Sentence
+from advsrl_plugin.data.sentence_field import field_of, sentence_of
+from advsrl_plugin.formats import srl_jsonl
 from advsrl_plugin.models.adversarial_tagger import AdversarialTagger
 from advsrl_plugin.models.domain_role_tagger import DomainRoleTagger
 
@@ -19,12 +23,13 @@ class SelfLabelling(TrainerCallback):
     """After `source_epochs` on the source alone, labels the unlabelled text once, and trains on it.
 
     Only the epochs after that can be the best one, and validation data counts as source.
-    The labels are not checkpointed: after `--recover` the restored model makes them again.
+    The labels are kept as `srl_jsonl` in the folder `target_labels`, where `--recover` finds them.
     """
 
     def __init__(self, serialization_dir: str, source_epochs: int) -> None:
         super().__init__(serialization_dir)
         self._source_epochs = source_epochs
+        self._folder = Path(serialization_dir, "target_labels")
 
     def on_start(
         self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
@@ -39,7 +44,11 @@ class SelfLabelling(TrainerCallback):
         if isinstance(self._roles, DomainRoleTagger):
             self._side, self._roles.side = self._roles.side, "source"
         if trainer._start_after_epochs_completed >= self._source_epochs:
-            _label_target_text(trainer)
+            labelled = {
+                s.id: s for file in self._folder.glob("*.jsonl") for s in srl_jsonl.read(file)
+            }
+            for field in map(field_of, _target_text(trainer)):
+                field.sentence = labelled[field.number]
 
     def on_epoch(
         self,
@@ -50,7 +59,11 @@ class SelfLabelling(TrainerCallback):
         **kwargs: Any,
     ) -> None:
         if epoch + 1 == self._source_epochs:
-            _label_target_text(trainer)
+            lines = map(srl_jsonl.write, _label_target_text(trainer))
+            self._folder.mkdir(exist_ok=True)
+            (self._folder / f"{trainer._rank}.jsonl").write_text("".join(lines), encoding="utf-8")
+            if isinstance(self._roles, DomainRoleTagger):
+                self._roles.fork()
             trainer._metric_tracker.clear()
 
     def on_end(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
@@ -58,13 +71,18 @@ class SelfLabelling(TrainerCallback):
             self._roles.side = self._side
 
 
-def _label_target_text(trainer: GradientDescentTrainer) -> None:
-    model = cast(AdversarialTagger, trainer.model).eval()
+def _target_text(trainer: GradientDescentTrainer) -> list[Instance]:
+    """From the shortest sentence to the longest."""
     instances = trainer.data_loader.iter_instances()
-    targets = [instance for instance in instances if sentence_of(instance).domain == TARGET_DOMAIN]
-    for group in lazy_groups_of(sorted(targets, key=lambda i: len(i["tokens"])), 64):
+    targets = (instance for instance in instances if sentence_of(instance).domain == TARGET_DOMAIN)
+    return sorted(targets, key=lambda i: (len(field_of(i)), field_of(i).number))
+
+
+def _label_target_text(trainer: GradientDescentTrainer) -> Iterator[Sentence]:
+    """Gives each target instance its labelled sentence, and yields those."""
+    model = cast(AdversarialTagger, trainer.model).eval()
+    for group in lazy_groups_of(_target_text(trainer), 64):
         batch = move_to_device(Batch(group).as_tensor_dict(), trainer.cuda_device)
-        for instance, sentence in zip(group, model.annotate(**batch), strict=True):
-            instance.add_field("annotation", SentenceField(sentence))
-    if isinstance(model.roles, DomainRoleTagger):
-        model.roles.fork()
+        for field, sentence in zip(map(field_of, group), model.annotate(**batch), strict=True):
+            field.sentence = replace(sentence, id=field.number)
+            yield field.sentence

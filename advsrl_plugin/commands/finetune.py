@@ -1,8 +1,6 @@
 """`allennlp srl-finetune`."""
 
 import argparse
-import json
-import tarfile
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +13,7 @@ from allennlp.data import DatasetReader
 from advsrl_plugin.commands.arguments import check_new_folder, exiting_on_bad_input
 from advsrl_plugin.errors import InputError
 from advsrl_plugin.formats import FORMATS
+from advsrl_plugin.formats.archives import checked_config
 from advsrl_plugin.formats.files import DataPath
 
 _ADAPTATION = ("adversary_schedule", "discriminator_step", "self_labelling")
@@ -50,12 +49,7 @@ def _run(args: argparse.Namespace) -> None:
 
 def _config_of(archive: Path) -> dict[str, Any]:
     """Without what names pretrained weights, which the archive has."""
-    try:
-        with tarfile.open(archive) as tar:
-            file = next(tar.extractfile(m) for m in tar if m.name == "config.json")
-            params = Params(json.load(file))  # type: ignore[arg-type]
-    except (tarfile.TarError, StopIteration):
-        raise InputError("expected a model.tar.gz", archive) from None
+    params = Params(checked_config(archive))
     remove_keys_from_params(params)
     return params.as_dict(quiet=True)
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from allennlp.data import BatchSampler, Instance
 
 from advsrl_plugin.annotation import TARGET_DOMAIN
-from advsrl_plugin.data.sentence_field import sentence_of
+from advsrl_plugin.data.equal_batches import agreed_count, is_distributed_worker, recut
+from advsrl_plugin.data.sentence_field import in_reading_order, sentence_of
 
 
 def within_budget(
@@ -35,6 +36,9 @@ def within_budget(
 class PropositionTokenSampler(BatchSampler):
     """Batches sentences of similar length, counting a sentence's tokens once for each predicate.
 
+    Batches do not depend on the order in which loader workers deliver. Distributed workers all
+    get the same number of them.
+
     # Parameters
 
     max_tokens : The budget of a batch.
@@ -59,6 +63,7 @@ class PropositionTokenSampler(BatchSampler):
         self._min_batches = min_batches
         self._length_noise = length_noise if shuffle else 0.0
         self._shuffle = shuffle
+        self._agreed: int | None = None
 
     def get_batch_indices(self, instances: Sequence[Instance]) -> Iterable[list[int]]:
         generator = random.Random(random.random() if self._shuffle else 0)
@@ -68,17 +73,18 @@ class PropositionTokenSampler(BatchSampler):
         return batches
 
     def get_num_batches(self, instances: Sequence[Instance]) -> int:
-        """Exact without `shuffle`. With it, epochs differ by a few batches."""
+        """With `shuffle` and without distributed workers, epochs differ by a few batches."""
         return len(self._batches(instances, random.Random(0)))
 
     def _batches(self, instances: Sequence[Instance], generator: random.Random) -> list[list[int]]:
         sentences = [sentence_of(instance) for instance in instances]
         lengths = [len(sentence.words) for sentence in sentences]
         copies = [max(1, len(sentence.predicates or ())) for sentence in sentences]
-        keys = [
-            len(s.words) * (1 + self._length_noise) ** generator.uniform(-1, 1) for s in sentences
-        ]
-        order = sorted(range(len(keys)), key=keys.__getitem__)
+        keys = {
+            n: lengths[n] * (1 + self._length_noise) ** generator.uniform(-1, 1)
+            for n in in_reading_order(instances)
+        }
+        order = sorted(keys, key=keys.__getitem__)
         target: list[int] = []
         if self._shuffle:
             target = [n for n in order if sentences[n].domain == TARGET_DOMAIN]
@@ -87,6 +93,10 @@ class PropositionTokenSampler(BatchSampler):
         tokens = sum(lengths[n] * copies[n] for n in order)
         budget = min(self._max_tokens, tokens / self._min_batches)
         batches = list(within_budget(order, lengths, budget, copies))
+        if is_distributed_worker():
+            # Once only: the primary worker asks for the number of batches more often than the rest.
+            self._agreed = self._agreed or agreed_count(batches)
+            batches = recut(batches, min(self._agreed, len(order)))
         if target:
             target_keys = [keys[n] for n in target]
             for batch in batches:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
@@ -29,10 +30,14 @@ class SentenceField(Field[Any]):
     It makes no tensors, since which predicates a sentence has may be up to the model.
     """
 
-    __slots__ = ["frame_files", "sentence"]
+    __slots__ = ["frame_files", "number", "sentence"]
 
-    def __init__(self, sentence: Sentence, frame_files: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, sentence: Sentence, frame_files: tuple[str, ...] = (), number: int = 0
+    ) -> None:
         self.sentence = sentence
+        self.number = number
+        """Its place among all sentences of the data path, whichever worker read it."""
         self.frame_files = frame_files
         """What the `fitted` vocabulary adds to the lexicon."""
 
@@ -71,6 +76,15 @@ class SentenceField(Field[Any]):
         return f"SentenceField of {self.sentence}"
 
 
+def field_of(instance: Instance) -> SentenceField:
+    return cast(SentenceField, instance["annotation"])
+
+
 def sentence_of(instance: Instance) -> Sentence:
     """The sentence that one of our readers made `instance` from."""
-    return cast(SentenceField, instance["annotation"]).sentence
+    return field_of(instance).sentence
+
+
+def in_reading_order(instances: Sequence[Instance]) -> list[int]:
+    """The indices of `instances`, which loader workers deliver in any order."""
+    return sorted(range(len(instances)), key=lambda n: field_of(instances[n]).number)

@@ -3,7 +3,7 @@
 import logging
 import random
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, count
 from typing import Any, ClassVar, Optional
 
 from allennlp.common import Params
@@ -83,11 +83,10 @@ class SentenceReader(DatasetReader):
                 del target_text[self._max_unlabelled :]
         sentences = (s for s in chain(self._layout(self.format).read(path), target_text) if s.words)
         frames = self._frame_files(path)
-        for sentence in self.with_features(
-            _reporting_overlaps(self.shard_iterable(sentences), path)
-        ):
+        own = self.with_features(_reporting_overlaps(self.shard_iterable(sentences), path))
+        for sentence, number in zip(own, self.shard_iterable(count()), strict=False):
             self.check_features(sentence)
-            yield self.text_to_instance(sentence, frames)
+            yield self.text_to_instance(sentence, frames, number)
 
     def _layout(self, name: str) -> Format:
         language = {"language": self.language} if name == "srl_text" else {}
@@ -112,10 +111,12 @@ class SentenceReader(DatasetReader):
                 sentence.place,
             )
 
-    def text_to_instance(self, sentence: Sentence, frame_files: tuple[str, ...] = ()) -> Instance:
+    def text_to_instance(
+        self, sentence: Sentence, frame_files: tuple[str, ...] = (), number: int = 0
+    ) -> Instance:
         """`sentence` has been through `with_features`."""
         tokens: list[Token] = [Word(w, sentence.features, n) for n, w in enumerate(sentence.words)]
-        annotation = SentenceField(sentence, frame_files)
+        annotation = SentenceField(sentence, frame_files, number)
         return Instance({"tokens": TextField(tokens), "annotation": annotation})
 
     def apply_token_indexers(self, instance: Instance) -> None:

@@ -8,7 +8,7 @@ from advsrl_plugin.lexicon import straighten
 
 
 class Word(Token):
-    """Its text has straight quotes, as the training corpora do."""
+    """Its text has straight quotes and composed accents, as the training corpora do."""
 
     __slots__ = ["_features", "_position"]
 

@@ -29,11 +29,11 @@ def run_all(
             while waiting and len(running) < at_once:
                 job = waiting.pop(0)
                 running[_start(job, folder, threads, packages)] = job
-            bar.set_postfix_str(", ".join(_state(job, folder) for job in running.values()), False)
+            if (state := ", ".join(_state(job, folder) for job in running.values())) != bar.postfix:
+                bar.set_postfix_str(state)
             time.sleep(0.2)
-            ended = [process for process in running if process.poll() is not None]
-            bar.update(len(ended))
-            for process in ended:
+            for process in [process for process in running if process.poll() is not None]:
+                bar.update()
                 job = running.pop(process)
                 yield job, _cause(process, _run(job, folder)) if process.returncode else None
     finally:

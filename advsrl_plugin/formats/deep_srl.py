@@ -56,7 +56,7 @@ def _parse(cells: list[str]) -> tuple[list[str], list[Predicate]]:
     left, tags = cells[:cut], cells[cut + 1 :]
     if len(tags) > MAX_WORDS:
         raise ValueError(f"the sentence has {len(tags)} words, and the limit is {MAX_WORDS}")
-    if len(left) == len(tags) and set(tags) <= {"O", "V"}:
+    if tags and len(left) == len(tags) and set(tags) <= {"O", "V"}:
         return left, [Predicate(((n, n + 1),)) for n, tag in enumerate(tags) if tag == "V"]
     if len(left) != len(tags) + 1 or not left[0].isdecimal():
         found = f"{len(left)} fields before ||| and {len(tags)} after"

@@ -81,8 +81,8 @@ class _Text:
             return None
         return Predicate(
             runs(sorted(set(tokens_of(target)))),
-            annotation.get("luName"),
-            annotation.get("frameName"),
+            annotation.get("luName", "").strip() or None,
+            annotation.get("frameName", "").strip() or None,
             tuple(sorted(arguments, key=lambda argument: (argument.start, -argument.end))),
         )
 
@@ -116,6 +116,6 @@ def _placed(layer: Element) -> list[Element]:
 
 
 def _name(label: Element) -> str:
-    if not label.get("name"):
+    if not (name := label.get("name", "").strip()):
         raise ValueError("a frame element has no name")
-    return label.attrib["name"]
+    return name

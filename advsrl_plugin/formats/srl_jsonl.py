@@ -1,9 +1,11 @@
 """A sentence a line, as JSON: the predictor's output, and a training format that loses nothing."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from string import whitespace
 from typing import Any
 
 from advsrl_plugin.annotation import VERB_ROLES, Argument, Predicate, Sentence, Span
@@ -23,6 +25,8 @@ _SENTENCE_KEYS = {
 _SPAN_KEYS = {"tokens", "text", "chars", "confidence"}
 _PREDICATE_KEYS = {*_SPAN_KEYS, "pieces", "lemma", "sense", "arguments", "verb"}
 _ARGUMENT_KEYS = {*_SPAN_KEYS, "role"}
+# Persian lemmas have zero-width joiners, and French ones no-break spaces.
+_NAME = re.compile("[^\t\n\r\ud800-\udfff]+")
 _TYPE_NAMES = {str: "a string", list: "a list", dict: "an object", bool: "true or false"}
 
 
@@ -114,7 +118,7 @@ def from_json(data: Any) -> Sentence:
     if data.get("version", VERSION) != VERSION:
         raise ValueError(f"version {quote(data['version'])} needs a newer advsrl_plugin")
     words = _strings(data, "words")
-    if not all(word.strip() for word in words):
+    if not all(word.strip(whitespace) for word in words):
         raise ValueError(f"'words' has an empty word: {quote(data['words'])}")
     predicates = _optional(data, "predicates", list)
     features = _optional(data, "features", dict) or {}
@@ -185,9 +189,9 @@ def _optional(data: Json, key: str, kind: type) -> Any:
 
 def _label(data: Json, key: str) -> str | None:
     label = _optional(data, key, str)
-    if label is not None and not (label.strip() and label.isprintable()):
+    if label is not None and not _NAME.fullmatch(label.strip(" ")):
         raise ValueError(f"expected a name for {key!r}, found {quote(label)}")
-    return label and label.strip()
+    return label and label.strip(" ")
 
 
 def _strings(data: Json, key: str) -> tuple[str, ...]:

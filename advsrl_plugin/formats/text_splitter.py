@@ -1,8 +1,9 @@
 """From raw text to words and sentences."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from unicodedata import is_normalized
 
 import spacy
 from spacy.pipeline import Sentencizer
@@ -19,6 +20,7 @@ MAX_TEXT = 1_000_000
 _STOPS = re.escape("".join(Sentencizer.default_punct_chars))
 _STOP = re.compile(f"[{_STOPS}\u2026]+")
 _FIRM = re.compile(f"(?![.][.])[{_STOPS}]+")
+_LETTER = re.compile(r"\S[\u0300-\u036f]*|\s")  # with the accents that follow it
 # More characters without a space are one word: spaCy's time grows with the square of their number.
 _MOST_UNBROKEN = 200
 # spaCy keeps every distinct word for good, so a long job gets a new tokenizer now and then.
@@ -33,19 +35,31 @@ class TextSplitter:
 
     def sentence(self, text: str) -> Sentence:
         """All of `text` as one sentence."""
-        return _sentence(text, (token for token in self._tokenize(text) if not token.is_space))
+        doc, origins = self._tokenize(text)
+        return _sentence(text, origins, (token for token in doc if not token.is_space))
 
     def sentences(self, text: str) -> list[Sentence]:
-        return [_sentence(text, tokens) for tokens in _split(self._tokenize(text))]
+        doc, origins = self._tokenize(text)
+        return [_sentence(text, origins, tokens) for tokens in _split(doc)]
 
-    def _tokenize(self, text: str) -> Doc:
+    def _tokenize(self, text: str) -> tuple[Doc, Sequence[int]]:
+        """The tokens of the straightened `text`, and where each of its characters came from."""
         if len(text) > MAX_TEXT:
             raise ValueError(f"the text has {len(text):,} characters; the limit is {MAX_TEXT:,}")
-        # Each of these stands for one character, so offsets hold for the original.
-        doc = _tokenizer(self._language)(straighten(text).replace("\ufeff", " "))
+        straight, origins = _straightened(text)
+        doc = _tokenizer(self._language)(straight.replace("\ufeff", " "))
         if len(doc.vocab) > _MOST_REMEMBERED:
             _tokenizer.cache_clear()
-        return doc
+        return doc, origins
+
+
+def _straightened(text: str) -> tuple[str, Sequence[int]]:
+    """`straighten`, letter by letter, with the place in `text` of each character and the end."""
+    if is_normalized("NFC", text):
+        return straighten(text), range(len(text) + 1)
+    letters = [(match.start(), straighten(match[0])) for match in _LETTER.finditer(text)]
+    kept = [(start, new if len(new) == 1 else text[start]) for start, new in letters]
+    return "".join(new for _, new in kept), [*(start for start, _ in kept), len(text)]
 
 
 def sentence_tokens(doc: Doc) -> list[list[Token]]:
@@ -93,8 +107,8 @@ def _tokenizer(language: str) -> Callable[[str], Doc]:
     return tokenizer
 
 
-def _sentence(text: str, tokens: Iterable[Token]) -> Sentence:
-    offsets = tuple((token.idx, token.idx + len(token)) for token in tokens)
+def _sentence(text: str, origins: Sequence[int], tokens: Iterable[Token]) -> Sentence:
+    offsets = tuple((origins[token.idx], origins[token.idx + len(token)]) for token in tokens)
     words = tuple(text[start:end] for start, end in offsets)
     return Sentence(
         words, text=text[offsets[0][0] : offsets[-1][1]] if words else "", offsets=offsets

@@ -24,7 +24,7 @@ def read_xml(path: Path, root_name: str) -> ElementTree.Element:
         line, column = error.position
         cause = f"broken XML at column {column + 1}: {ErrorString(error.code)}"
         raise InputError(cause, path, line) from None
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error, LookupError, ValueError) as error:  # or its encoding
         raise InputError(f"cannot read the file: {error}", path) from error
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]

@@ -26,17 +26,14 @@ class Reliability:
     def finish(self) -> dict[str, float]:
         """The expected calibration error, and the line in log odds that would best mend it."""
         tally = read_tally(self._tally, reset=True)
-        if not tally:
-            return {}
+        line = f"_{self._prefix}calibration_slope", f"_{self._prefix}calibration_intercept"
+        if not tally:  # without a line, the trainer would pass on the last epoch's
+            return dict(zip(line, (1.0, 0.0), strict=True))
         confidences, right, counts = np.array([(*key, n) for key, n in tally.items()]).T
         bins = np.minimum(confidences * _BINS, _BINS - 1).astype(int)
         error = np.abs(np.bincount(bins, counts * (confidences - right))).sum() / counts.sum()
-        slope, intercept = _fit_line(log_odds(confidences), right, counts)
-        return {
-            f"{self._prefix}calibration_error": float(error),
-            f"_{self._prefix}calibration_slope": slope,
-            f"_{self._prefix}calibration_intercept": intercept,
-        }
+        fitted = zip(line, _fit_line(log_odds(confidences), right, counts), strict=True)
+        return {f"{self._prefix}calibration_error": float(error), **dict(fitted)}
 
 
 def _fit_line(scores: np.ndarray, right: np.ndarray, counts: np.ndarray) -> tuple[float, float]:

@@ -1,6 +1,5 @@
 """The one model: a semantic role labeller with an optional domain adversary."""
 
-import random
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple, Optional
 import torch
 from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError, check_dimensions_match
+from allennlp.common.util import is_distributed
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model, load_archive
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
@@ -137,7 +137,7 @@ class AdversarialTagger(Model):
 
         self._metrics.add_losses(losses)
         if self.training:
-            return {"loss": sum(losses.values())}
+            return {"loss": sum(losses.values()) + self._zero_from_every_head()}
         prediction, *sweep = (_regroup(sentences, predicates) for predicates in labelled)
         self._metrics.update(gold, prediction, sweep, found)
         return {"loss": sum(losses.values()), "prediction": prediction}
@@ -175,6 +175,13 @@ class AdversarialTagger(Model):
             groups = [self._score(words, p) for p in self._groups(sentences, mask)]
         return self._domain_loss(groups[0], tokens, gold) if groups else words.new_zeros(())
 
+    def _zero_from_every_head(self) -> Tensor | int:
+        """Distributed training waits for each weight's gradient, used by the batch or not."""
+        if not is_distributed():
+            return 0
+        weights = (w for name, w in self.named_parameters() if not name.startswith("embedder."))
+        return sum(0 * weight.sum() for weight in weights)
+
     def _encode_words(self, tokens: TextFieldTensors) -> tuple[Tensor, Tensor]:
         """Shapes: (sentences, tokens, width) and (sentences, tokens)."""
         mask = get_text_field_mask(tokens)
@@ -210,7 +217,7 @@ class AdversarialTagger(Model):
         if self.training and largest <= _TOKENS_IN_A_STEP:
             return list(Propositions.split(sentences, mask, max_tokens=inf))
         groups = list(Propositions.split(sentences, mask, _TOKENS_IN_A_STEP))
-        return [random.choice(groups)] if self.training else groups
+        return [groups[torch.randint(len(groups), ())]] if self.training else groups
 
     def _score(self, words: Tensor, propositions: Propositions) -> _Scored:
         copies = propositions.copies(words)

@@ -38,6 +38,7 @@ class DomainAdversary(nn.Module, FromParams):
         the features grow until the head is confidently wrong, and the task is lost. So the head
         sees each token's features normalised, the features are not pushed all one way, and a
         batch on which the head already does clearly worse than chance sends no gradient back.
+    fixed_head : The trainer's step leaves the head alone, for `discriminator_step` to train.
     """
 
     progress: Tensor
@@ -53,6 +54,7 @@ class DomainAdversary(nn.Module, FromParams):
         schedule: str = "ramp",
         max_lambda: float = 1.0,
         stabilise: bool = True,
+        fixed_head: bool = False,
     ) -> None:
         super().__init__()
         if schedule not in ("ramp", "constant"):
@@ -63,6 +65,8 @@ class DomainAdversary(nn.Module, FromParams):
                 "give the training data as one file for each domain."
             )
         self.head = head.construct(input_dim=input_dim, num_domains=num_domains)
+        if fixed_head:
+            self.head.requires_grad_(False)
         self._schedule = schedule
         self._max_lambda = max_lambda
         self._stabilise = stabilise

@@ -2,14 +2,17 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, cast
 
+from allennlp.common.file_utils import cached_path
 from allennlp.predictors import Predictor
 from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
 from advsrl_plugin.annotation import MAX_WORDS, Predicate, Sentence
 from advsrl_plugin.errors import quote
+from advsrl_plugin.formats.archives import checked_config
 from advsrl_plugin.formats.text_splitter import sentence_tokens
 from advsrl_plugin.predictors.constrained_srl import ConstrainedSrlPredictor
 from advsrl_spacy import Proposition, Role
@@ -24,6 +27,8 @@ class RoleLabeller:
     """
 
     def __init__(self, archive: str, cuda_device: int, options: dict[str, Any]) -> None:
+        if (path := Path(cached_path(archive))).is_file():
+            checked_config(path)
         predictor = Predictor.from_path(
             archive, cuda_device=cuda_device, import_plugins=False, **options
         )

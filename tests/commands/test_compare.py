@@ -13,6 +13,8 @@ from advsrl_plugin.experiments.runner import _start
 from advsrl_plugin.experiments.store import Comparison, Run
 from tests.helpers import ROOT, epoch_metrics
 
+pytestmark = pytest.mark.slow
+
 EXPERIMENT = """
 local config = import '%(root)s/training_configs/he2017_adv.jsonnet';
 local small(unlabelled=null, reader={}, max_lambda=1, epochs=2) = config(

@@ -1,6 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from advsrl_plugin.data.equal_batches import recut
 from advsrl_plugin.data.sampler import within_budget
 
 
@@ -16,3 +17,13 @@ def test_batches_keep_the_order_and_the_budget_with_their_padding(members):
 
 def test_one_long_sentence_does_not_pad_many_short_ones():
     assert list(map(len, within_budget(range(256), [7] * 255 + [600], 2500))) == [255, 1]
+
+
+@given(st.lists(st.integers(1, 6), min_size=1, max_size=12), st.data())
+def test_recutting_gives_the_count_and_keeps_each_member_in_order(sizes, data):
+    members = iter(range(sum(sizes)))
+    count = data.draw(st.integers(1, sum(sizes)))
+    batches = recut([[next(members) for _ in range(size)] for size in sizes], count)
+    assert len(batches) == count
+    assert all(batches)
+    assert [n for batch in batches for n in batch] == list(range(sum(sizes)))

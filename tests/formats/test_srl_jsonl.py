@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from advsrl_plugin import FORMATS, Argument, InputError, Predicate, Sentence
-from tests.helpers import read
+from tests.helpers import read, read_text
 from tests.strategies import any_sentences
 
 
@@ -69,3 +69,9 @@ def with_argument(**argument):
 def test_bad_input_names_file_line_and_cause(tmp_path, line, cause):
     with pytest.raises(InputError, match=f"mine.jsonl:3: .*{cause}"):
         read_lines(tmp_path, {"words": ["fine"]}, "", line)
+
+
+def test_reopens_words_and_lemmas_with_invisible_characters(tmp_path):
+    predicate = Predicate(((0, 1),), "mi\u200cravad", "mi\u200cravad.01", ())
+    sentence = Sentence(("mi\u200cravad", "\u00a0"), (predicate,), domain="mine")
+    assert read_text(tmp_path, FORMATS["srl_jsonl"].write(sentence), "srl_jsonl") == [sentence]

@@ -1,8 +1,11 @@
+import unicodedata
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from advsrl_plugin.formats.text_splitter import TextSplitter
+from advsrl_plugin.lexicon import spelling
 
 ENGLISH = TextSplitter("en")
 
@@ -72,3 +75,13 @@ def test_every_visible_character_is_in_one_word_at_its_own_offset(text):
     assert [n for a, b in offsets for n in range(a, b)] == [
         n for n, character in enumerate(text) if not character.isspace()
     ]
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_decomposed_accents_split_as_composed_ones(language):
+    text = "Zoë's café-crème a été payé. Él llegó \u0301 a\u0301\u0302\u0303."
+    decomposed = unicodedata.normalize("NFD", text)
+    first, second = (TextSplitter(language).sentences(t) for t in (text, decomposed))
+    assert [spelling(s.words) for s in first] == [spelling(s.words) for s in second]
+    words = [decomposed[start:end] for s in second for start, end in s.offsets]
+    assert "".join(words) == decomposed.replace(" ", "")

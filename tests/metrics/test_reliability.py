@@ -34,7 +34,7 @@ def test_corrections_add_up_and_mend_overconfidence():
 
 def test_a_few_answers_move_the_line_a_little():
     assert measure([0.6, 0.9], [1, 1])["_calibration_slope"] == pytest.approx(1, abs=0.2)
-    assert measure([], []) == {}
+    assert measure([], []) == {"_calibration_slope": 1, "_calibration_intercept": 0}
 
 
 def test_training_stores_it_and_weights_without_it_still_load(run, archive, tmp_path):

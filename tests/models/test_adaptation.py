@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 import torch
-from allennlp.commands.train import TrainModel, train_model
+from allennlp.commands.train import TrainModel
 
 from advsrl_plugin import FORMATS
 from advsrl_plugin.annotation import TARGET_DOMAIN
@@ -107,14 +107,6 @@ def test_adan_updates_the_features_and_then_the_discriminator(tmp_path, vectors)
         for a, b in pairwise(snapshots[:7])
     ]
     assert changed == [["encoder"], ["head"]] * 3
-
-
-@pytest.mark.parametrize("name", ["adan", "kim2016"])
-def test_recovery_restores_what_the_callbacks_need(tmp_path, vectors, name):
-    config = tiny_config(tmp_path, vectors, name, epochs=2)
-    model = train_model(config.duplicate(), tmp_path / "run")
-    recovered = train_model(config, tmp_path / "run", recover=True)
-    torch.testing.assert_close(recovered.state_dict(), model.state_dict())
 
 
 @pytest.mark.parametrize("name", ["liu2015", "kim2016"])

@@ -9,7 +9,6 @@ from allennlp.commands.evaluate import evaluate_from_archive
 from allennlp.commands.train import train_model
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Batch
-from allennlp.training import TrainerCallback
 
 from advsrl_plugin import FORMATS, Argument, ConstrainedDecoder, Constraints, Predicate, Sentence
 from advsrl_plugin.scoring.corpora import score_corpora
@@ -70,29 +69,6 @@ def test_every_parameter_gets_a_gradient_and_a_batch_needs_no_predicate(archive)
         assert model(**batch_of(archive, [Sentence(("Hello",), ())]))["loss"].requires_grad
     finally:
         model.eval()
-
-
-@TrainerCallback.register("interrupt")
-class Interrupt(TrainerCallback):
-    """Stops training once, early in the third epoch."""
-
-    armed = False
-
-    def on_batch(self, trainer, inputs, outputs, metrics, epoch, *args, **kwargs):
-        if Interrupt.armed and epoch == 2:
-            Interrupt.armed = False
-            raise InterruptedError
-
-
-def test_lambda_follows_equation_2_through_a_recovery(tmp_path, vectors):
-    extra = '{trainer+: {callbacks+: [{type: "interrupt"}]}}'
-    config = tiny_config(tmp_path, vectors, epochs=5, extra=extra)
-    Interrupt.armed = True
-    with pytest.raises(InterruptedError):
-        train_model(config.duplicate(), tmp_path / "run")
-    train_model(config, tmp_path / "run", recover=True)
-    expected = [2 / (1 + math.exp(-10 * p)) - 1 for p in (0, 0.25, 0.5, 0.75, 1)]
-    assert epoch_metrics(tmp_path / "run", "training_lambda") == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

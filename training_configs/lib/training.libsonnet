@@ -8,7 +8,7 @@ local inputs = import 'inputs.libsonnet';
     trainer: {
       num_epochs: epochs,
       validation_metric: '+fmax',
-      callbacks: [{ type: 'best_delta' }, { type: 'calibrate' }],
+      callbacks: [{ type: 'best_delta' }, { type: 'calibrate' }, { type: 'reseed' }],
       grad_norm: 1.0,
       optimizer: {
         type: 'adamw',

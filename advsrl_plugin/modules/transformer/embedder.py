@@ -53,6 +53,10 @@ class TransformerWordEmbedder(TokenEmbedder):
         self.transformer.pooler = None  # it would get no gradient
         self.transformer.get_input_embeddings().requires_grad_(False)
         self.train()
+        for module in self.transformer.modules():
+            # Only older versions of transformers save this range with the weights.
+            if (positions := module._buffers.get("position_ids")) is not None:
+                module.register_buffer("position_ids", positions, persistent=False)
 
     def get_output_dim(self) -> int:
         return self.transformer.config.hidden_size
