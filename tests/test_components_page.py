@@ -6,10 +6,12 @@ import shutil
 from collections import defaultdict
 
 import pytest
-from allennlp.commands.train import train_model
+import torch
+from allennlp.commands.train import TrainModel, train_model
 from allennlp.common import Params, Registrable
 from allennlp.common.util import import_module_and_submodules
 from allennlp.models import load_archive
+from allennlp.training.metrics import SpanBasedF1Measure
 
 from advsrl_plugin import FORMATS
 from advsrl_plugin.formats.conversion import convert
@@ -52,6 +54,19 @@ def test_adversarial_ner(tmp_path):
     archive.dataset_reader.apply_token_indexers(instance)
     gold = instance.fields.pop("tags").labels
     assert archive.model.eval().forward_on_instance(instance)["tags"] == gold
+
+
+def test_its_f1_is_that_of_the_stock_metric(tmp_path):
+    config = Params.from_file("ner.jsonnet", {"trainer.num_epochs": 1})
+    job = TrainModel.from_params(config, serialization_dir="run", local_rank=0)
+    job.run()
+    stock = SpanBasedF1Measure(job.model.vocab, "labels", label_encoding="BIO")
+    [batch] = job.trainer._validation_data_loader
+    ids = job.model.vocab.get_token_to_index_vocabulary("labels")
+    for found, gold in zip(job.model.eval()(**batch)["tags"], batch["tags"], strict=True):
+        stock(torch.eye(len(ids))[None, [ids[tag] for tag in found]], gold[None, : len(found)])
+    expected = stock.get_metric()["f1-measure-overall"]
+    assert 0 < job.model.get_metrics()["f1"] == pytest.approx(expected)
 
 
 def test_the_adversary_in_another_model(tmp_path):

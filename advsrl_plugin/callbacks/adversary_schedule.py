@@ -4,6 +4,7 @@ from typing import Any
 
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
+from advsrl_plugin.data.vocabulary import require_training_data_only
 from advsrl_plugin.modules.adversary import DomainAdversary
 
 
@@ -18,6 +19,8 @@ class AdversarySchedule(TrainerCallback):
         self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any
     ) -> None:
         super().on_start(trainer, is_primary, **kwargs)
+        if trainer._distributed:  # there the vocabulary does not get to see the config
+            require_training_data_only(self.serialization_dir)
         # After --recover the trainer counts from 0, and skips to this epoch without callbacks.
         _begin_epoch(trainer, trainer._start_after_epochs_completed)
 

@@ -7,12 +7,11 @@ from typing import Any, cast
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import lazy_groups_of
-from allennlp.data import Batch, Instance
-from allennlp.nn.util import move_to_device
+from allennlp.data import Instance
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
 from advsrl_plugin.annotation import TARGET_DOMAIN, Sentence
-from advsrl_plugin.data.sentence_field import field_of, sentence_of
+from advsrl_plugin.data.sentence_field import as_batch, field_of, sentence_of
 from advsrl_plugin.formats import srl_jsonl
 from advsrl_plugin.models.adversarial_tagger import AdversarialTagger
 from advsrl_plugin.models.domain_role_tagger import DomainRoleTagger
@@ -65,6 +64,7 @@ class SelfLabelling(TrainerCallback):
             if isinstance(self._roles, DomainRoleTagger):
                 self._roles.fork()
             trainer._metric_tracker.clear()
+            trainer._metric_tracker._epoch_number = epoch + 1
 
     def on_end(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:
         if isinstance(self._roles, DomainRoleTagger):
@@ -82,7 +82,7 @@ def _label_target_text(trainer: GradientDescentTrainer) -> Iterator[Sentence]:
     """Gives each target instance its labelled sentence, and yields those."""
     model = cast(AdversarialTagger, trainer.model).eval()
     for group in lazy_groups_of(_target_text(trainer), 64):
-        batch = move_to_device(Batch(group).as_tensor_dict(), trainer.cuda_device)
+        batch = as_batch(group, model.vocab, trainer.cuda_device)
         for field, sentence in zip(map(field_of, group), model.annotate(**batch), strict=True):
             field.sentence = replace(sentence, id=field.number)
             yield field.sentence

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
-from allennlp.data import Field, Instance
+from allennlp.data import Batch, Field, Instance, Vocabulary
+from allennlp.nn.util import move_to_device
 
 from advsrl_plugin.annotation import TARGET_DOMAIN, Sentence
 from advsrl_plugin.bio import OUTSIDE, to_tags
 from advsrl_plugin.formats import srl_jsonl
+from advsrl_plugin.formats.json_checks import Json
 from advsrl_plugin.lexicon import facts
 from advsrl_plugin.modules import namespaces
 
@@ -19,7 +21,7 @@ from advsrl_plugin.modules import namespaces
 class SentenceBatch:
     sentences: list[Sentence] = field(repr=False)  # the trainer logs its first batch
 
-    def to_json(self) -> list[srl_jsonl.Json]:
+    def to_json(self) -> list[Json]:
         """AllenNLP calls this when it writes a batch out."""
         return [srl_jsonl.to_json(sentence) for sentence in self.sentences]
 
@@ -66,7 +68,7 @@ class SentenceField(Field[Any]):
     def empty_field(self) -> SentenceField:
         return SentenceField(Sentence(()))
 
-    def human_readable_repr(self) -> srl_jsonl.Json:
+    def human_readable_repr(self) -> Json:
         return srl_jsonl.to_json(self.sentence)
 
     def __len__(self) -> int:
@@ -83,6 +85,13 @@ def field_of(instance: Instance) -> SentenceField:
 def sentence_of(instance: Instance) -> Sentence:
     """The sentence that one of our readers made `instance` from."""
     return field_of(instance).sentence
+
+
+def as_batch(instances: Sequence[Instance], vocab: Vocabulary, device: Any) -> dict[str, Any]:
+    """The arguments of the model's `forward` and `annotate`, outside a data loader."""
+    batch = Batch(instances)
+    batch.index_instances(vocab)
+    return move_to_device(batch.as_tensor_dict(), device)
 
 
 def in_reading_order(instances: Sequence[Instance]) -> list[int]:

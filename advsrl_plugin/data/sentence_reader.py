@@ -3,7 +3,7 @@
 import logging
 import random
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import Any, ClassVar, Optional
 
 from allennlp.common import Params
@@ -83,10 +83,19 @@ class SentenceReader(DatasetReader):
                 del target_text[self._max_unlabelled :]
         sentences = (s for s in chain(self._layout(self.format).read(path), target_text) if s.words)
         frames = self._frame_files(path)
-        own = self.with_features(_reporting_overlaps(self.shard_iterable(sentences), path))
-        for sentence, number in zip(own, self.shard_iterable(count()), strict=False):
+        first, step = self._shard()
+        own = _reporting_overlaps(islice(sentences, first, None, step), path)
+        for sentence, number in zip(self.with_features(own), count(first, step), strict=False):
             self.check_features(sentence)
             yield self.text_to_instance(sentence, frames, number)
+
+    def _shard(self) -> tuple[int, int]:
+        """This process's first sentence and its step. `shard_iterable` forgets the rank in a
+        loader worker that was spawned.
+        """
+        ranks, workers = self.get_distributed_info(), self.get_worker_info()
+        first, step = (ranks.global_rank, ranks.world_size) if ranks else (0, 1)
+        return (first + step * workers.id, step * workers.num_workers) if workers else (first, step)
 
     def _layout(self, name: str) -> Format:
         language = {"language": self.language} if name == "srl_text" else {}

@@ -41,7 +41,7 @@ class FittedVocabulary(Vocabulary):
         serialization_dir: Optional[str] = None,
     ) -> Vocabulary:
         if serialization_dir is not None:
-            _require_training_data_only(Path(serialization_dir, "config.json"))
+            require_training_data_only(serialization_dir)
             if (saved := Path(serialization_dir, "vocabulary")).is_dir():  # after --recover
                 return cls.from_files(saved)
 
@@ -93,11 +93,13 @@ def _require_one_spelling(old_tags: list[str], new_tags: list[str]) -> None:
             )
 
 
-def _require_training_data_only(config_file: Path) -> None:
+def require_training_data_only(serialization_dir: str) -> None:
     """Unless told otherwise, AllenNLP builds the vocabulary from validation and test data too."""
+    config_file = Path(serialization_dir, "config.json")
     config = json.loads(config_file.read_text()) if config_file.exists() else {}
     held_out = config.get("validation_data_path") or config.get("test_data_path")
-    if held_out and not config.get("datasets_for_vocab_creation"):
+    fitted = config.get("vocabulary", {}).get("type") == "fitted"
+    if fitted and held_out and not config.get("datasets_for_vocab_creation"):
         raise ConfigurationError(
             "Clusters and labels must come from training data alone: add "
             '"datasets_for_vocab_creation": ["train"] to the config.'

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import spacy
+import torch
 from allennlp.common import Registrable
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.file_utils import cached_path
@@ -93,5 +94,6 @@ class TransformerVectors(VectorSource):
     def load(self) -> VectorTable:
         tokenizer = AutoTokenizer.from_pretrained(self.name).backend_tokenizer
         tokenizer.no_padding()
-        embeddings = AutoModel.from_pretrained(self.name).get_input_embeddings()
+        with torch.random.fork_rng(devices=[]):  # --recover skips this, and must draw the same
+            embeddings = AutoModel.from_pretrained(self.name).get_input_embeddings()
         return VectorTable(embeddings.weight.detach().numpy(), tokenizer=tokenizer.to_str())

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 from allennlp.data import Vocabulary
-from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoTokenizer, PretrainedConfig
 
 from advsrl_plugin.domains.attachments import Arrays, attach, attached, is_attached
+from advsrl_plugin.domains.tokenizer_json import load_tokenizer
 
 MAX_PIECES = 8
 """A longer word, such as a URL or a row of dashes, is read by its first pieces."""
@@ -26,7 +26,7 @@ class WordPieces:
     """All of a pretrained transformer but its weights, which are among the model's."""
 
     def __init__(self, tokenizer: str, config: dict[str, Any], max_length: int, unknown: int):
-        self._tokenizer = Tokenizer.from_str(tokenizer)
+        self._tokenizer = load_tokenizer(tokenizer)
         self._config = config
         self._unknown = unknown
         added = json.loads(tokenizer)["added_tokens"]

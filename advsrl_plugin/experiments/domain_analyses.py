@@ -87,9 +87,11 @@ def gain_by_divergence(comparison: Comparison) -> Section:
         for variant, run in _clustered(comparison):
             if variant not in comparison.baselines or len(apart := divergences(run, test)) < 3:
                 continue
+            sides = [comparison.runs[name] for name in (variant, comparison.baselines[variant])]
+            seeds = sorted(sides[0].keys() & sides[1].keys())
             ours, theirs = (
-                part_scores(comparison, name, test, by_lemma, "frame")
-                for name in (variant, comparison.baselines[variant])
+                part_scores([runs[seed] for seed in seeds], test, by_lemma, "frame")
+                for runs in sides
             )
             gains = {x: 100 * (ours[x] - theirs[x]) for x in apart if x in ours and x in theirs}
             series[variant] = [(apart[lemma], gain) for lemma, gain in gains.items()]

@@ -16,7 +16,7 @@ from _jsonnet import evaluate_file
 from advsrl_plugin.errors import InputError, quote
 from advsrl_plugin.formats import FORMATS
 from advsrl_plugin.formats.files import DataPath, find_files
-from advsrl_plugin.formats.srl_jsonl import Json, check_keys, require
+from advsrl_plugin.formats.json_checks import Json, check_keys, require
 
 _NAME = re.compile(r"[^\W_][\w.+-]*")  # names become folders, and cells of a table
 
@@ -67,6 +67,8 @@ class Experiment:
 
     def jobs(self) -> list[Job]:
         """Seed by seed, so that whatever is done can be paired. Fails if any data is missing."""
+        for config in self.variants.values():
+            _check_tests(config.get("dataset_reader", {}), self.tests)
         return [self._job(name, seed) for seed in self.seeds for name in self.variants]
 
     def _job(self, variant: str, seed: int) -> Job:
@@ -77,6 +79,15 @@ class Experiment:
         training = _digest(config, *_contents(data, reader))
         whole = _digest(training, self.tests, *_contents(self.tests, reader))
         return Job(variant, seed, config, self.tests, training, whole)
+
+
+def _check_tests(reader: Json, tests: Mapping[str, DataPath]) -> None:
+    """A test set in the wrong format would otherwise show only after each training."""
+    if layout := FORMATS.get(reader.get("type", "")):
+        for name, path in tests.items():
+            sentences = layout.with_options(**reader.get("options") or {}).read(path)
+            if not any(sentence.is_labelled for sentence in sentences):
+                raise InputError(f"the test set {name!r} has no labelled predicates", str(path))
 
 
 def _named(data: Json, key: str) -> Json:

@@ -9,7 +9,7 @@ import numpy as np
 
 from advsrl_plugin.experiments import breakdowns
 from advsrl_plugin.experiments.sections import Panel, Points, Section, Table
-from advsrl_plugin.experiments.store import Comparison
+from advsrl_plugin.experiments.store import Comparison, Run
 from advsrl_plugin.experiments.summary import CAPTION, points, table
 
 Key = TypeVar("Key")
@@ -25,17 +25,17 @@ def means(runs: Iterable[Mapping[Key, float]]) -> dict[Key, float]:
 
 
 def part_scores(
-    comparison: Comparison, variant: str, test: str, parts: breakdowns.Parts, level: str = ""
+    runs: Iterable[Run], test: str, parts: breakdowns.Parts, level: str = ""
 ) -> dict[str, float]:
-    """The mean over seeds."""
+    """The mean over `runs`."""
     return means(
         breakdowns.score_parts(
             run.result["task"],
-            zip(comparison.gold(test), run.sentences(test, "predicted"), strict=True),
+            zip(run.sentences(test, "gold"), run.sentences(test, "predicted"), strict=True),
             parts,
             level,
         )
-        for run in comparison.runs[variant].values()
+        for run in runs
     )
 
 
@@ -80,7 +80,9 @@ def complexity(comparison: Comparison) -> Section:
     for test in comparison.tests:
         rows = []
         for names, parts in contrasts.items():
-            scores = [part_scores(comparison, v, test, parts, "argument") for v in comparison.runs]
+            scores = [
+                part_scores(r.values(), test, parts, "argument") for r in comparison.runs.values()
+            ]
             if len(scores[0]) == len(names):
                 rows += [[name, *(points(own.get(name)) for own in scores)] for name in names]
         if rows:
@@ -95,7 +97,7 @@ def complexity(comparison: Comparison) -> Section:
 
 def sentence_length(comparison: Comparison) -> Section:
     def line(variant: str, test: str) -> Points:
-        scores = part_scores(comparison, variant, test, breakdowns.by_length)
+        scores = part_scores(comparison.runs[variant].values(), test, breakdowns.by_length)
         return [(name, 100 * scores[name]) for name in breakdowns.LENGTHS if name in scores]
 
     panels = [
@@ -109,8 +111,10 @@ def unlabelled_amount(comparison: Comparison) -> Section:
     families = defaultdict(list)
     for variant in comparison.runs:
         config = comparison.first(variant).result["config"]
-        alike = config["model"], config["trainer"], config["dataset_reader"].get("token_indexers")
         if comparison.summary["variants"][variant]["unlabelled_sentences"]:
+            alike = [config[key] for key in ("model", "trainer", "data_loader")]
+            alike += config["train_data_path"]["labelled"], comparison.baselines.get(variant)
+            alike.append(config["dataset_reader"].get("token_indexers"))
             families[json.dumps(alike)].append(variant)
 
     def line(family: list[str], test: str) -> Points:

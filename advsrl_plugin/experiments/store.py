@@ -14,7 +14,7 @@ from advsrl_plugin.annotation import Sentence
 from advsrl_plugin.errors import InputError, quote
 from advsrl_plugin.formats import srl_jsonl
 from advsrl_plugin.formats.files import drafted
-from advsrl_plugin.formats.srl_jsonl import Json
+from advsrl_plugin.formats.json_checks import Json, parse_line
 
 VERSION = 1
 SUMMARY = "comparison.json"
@@ -27,7 +27,7 @@ def write_json(path: Path, data: Json, indent: int | None = None) -> None:
 
 def read_json(path: Path) -> Json:
     try:
-        data = srl_jsonl.parse_line(path.read_text(encoding="utf-8-sig"))
+        data = parse_line(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise InputError(str(error), path) from None
     if data.get("version") != VERSION:

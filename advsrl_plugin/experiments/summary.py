@@ -9,7 +9,7 @@ from advsrl_plugin.errors import InputError
 from advsrl_plugin.experiments.experiment import Experiment, Job
 from advsrl_plugin.experiments.statistics import f1, paired_difference
 from advsrl_plugin.experiments.store import Run
-from advsrl_plugin.formats.srl_jsonl import Json
+from advsrl_plugin.formats.json_checks import Json
 
 Runs = Mapping[int, Run]
 
@@ -31,6 +31,8 @@ def summarise(experiment: Experiment, jobs: Sequence[Job], folder: Path) -> Json
             "missing_seeds": [seed for seed in experiment.seeds if seed not in runs],
             "unlabelled_sentences": max(unlabelled, default=0),
             "dev_fmax": _mean([r["metrics"].get("best_validation_fmax") for r in results]),
+            "kept_epochs": [r["metrics"].get("best_epoch") for r in results],
+            "kept_lambdas": [r["metrics"].get("best_validation_lambda") for r in results],
             "tests": {
                 test: _scores(test, runs, done.get(baseline or "", {}))
                 for test in experiment.tests
@@ -90,7 +92,10 @@ def table(summary: Json) -> list[list[str]]:
 def markdown(summary: Json) -> str:
     head, *rows = table(summary)
     lines = [f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows)]
-    return "\n".join([*lines, "", CAPTION, ""])
+    variants = summary["variants"].items()
+    idle = ", ".join(name for name, variant in variants if 0 in variant["kept_lambdas"])
+    notes = [f"A run of these kept an epoch with lambda 0, so without an adversary: {idle}."]
+    return "\n".join([*lines, "", CAPTION, *notes * bool(idle), ""])
 
 
 CAPTION = (

@@ -9,7 +9,7 @@ from allennlp.data import Vocabulary
 from advsrl_plugin.annotation import TARGET_DOMAIN, Sentence
 from advsrl_plugin.data.sentence_reader import SentenceReader
 from advsrl_plugin.domains.cluster_indexer import DomainClusterIndexer
-from advsrl_plugin.formats.srl_jsonl import Json
+from advsrl_plugin.formats.json_checks import Json
 from advsrl_plugin.lexicon import lemma_of, straighten
 from advsrl_plugin.modules import namespaces
 

@@ -11,8 +11,7 @@ from typing import Any
 from advsrl_plugin.annotation import VERB_ROLES, Argument, Predicate, Sentence, Span
 from advsrl_plugin.errors import InputError, quote
 from advsrl_plugin.formats.files import read_lines
-
-Json = dict[str, Any]
+from advsrl_plugin.formats.json_checks import Json, check_keys, optional, parse_line, require
 
 VERSION = 1
 """The version of a line that states none."""
@@ -27,7 +26,6 @@ _PREDICATE_KEYS = {*_SPAN_KEYS, "pieces", "lemma", "sense", "arguments", "verb"}
 _ARGUMENT_KEYS = {*_SPAN_KEYS, "role"}
 # Persian lemmas have zero-width joiners, and French ones no-break spaces.
 _NAME = re.compile("[^\t\n\r\ud800-\udfff]+")
-_TYPE_NAMES = {str: "a string", list: "a list", dict: "an object", bool: "true or false"}
 
 
 def read(path: Path) -> Iterator[Sentence]:
@@ -52,17 +50,6 @@ def read(path: Path) -> Iterator[Sentence]:
 
 def write(sentence: Sentence) -> str:
     return json.dumps(to_json(sentence), ensure_ascii=False) + "\n"
-
-
-def parse_line(line: str) -> Json:
-    """The JSON object on `line`."""
-    try:
-        data = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"not JSON ({getattr(error, 'msg', error)}): {quote(line)}") from None
-    if not isinstance(data, dict):
-        raise ValueError(f"expected a JSON object, found {quote(line)}")
-    return data
 
 
 def to_json(sentence: Sentence) -> Json:
@@ -120,16 +107,16 @@ def from_json(data: Any) -> Sentence:
     words = _strings(data, "words")
     if not all(word.strip(whitespace) for word in words):
         raise ValueError(f"'words' has an empty word: {quote(data['words'])}")
-    predicates = _optional(data, "predicates", list)
-    features = _optional(data, "features", dict) or {}
-    offsets = _optional(data, "offsets", list)
+    predicates = optional(data, "predicates", list)
+    features = optional(data, "features", dict) or {}
+    offsets = optional(data, "offsets", list)
     return Sentence(
         words,
         None if predicates is None else tuple(map(_predicate, predicates)),
-        partial=bool(_optional(data, "partial", bool)),
+        partial=bool(optional(data, "partial", bool)),
         features={name: _strings(features, name) for name in features},
         domain=_label(data, "domain"),
-        text=_optional(data, "text", str),
+        text=optional(data, "text", str),
         offsets=None if offsets is None else tuple(_span(span, "offsets") for span in offsets),
         id=data.get("id"),
     )
@@ -140,7 +127,7 @@ def _predicate(data: Any) -> Predicate:
         return Predicate(((data, data + 1),))
     check_keys(data, _PREDICATE_KEYS, "a predicate (or a token index)")
     extent = _span(require(data, "tokens", list), "tokens")
-    target = tuple(_span(span, "pieces") for span in _optional(data, "pieces", list) or [[*extent]])
+    target = tuple(_span(span, "pieces") for span in optional(data, "pieces", list) or [[*extent]])
     if (target[0][0], target[-1][1]) != extent:
         raise ValueError(f"'pieces' {quote(data['pieces'])} do not span 'tokens' {list(extent)}")
     lemma, sense, confidence = _label(data, "lemma"), _label(data, "sense"), _confidence(data)
@@ -154,7 +141,7 @@ def _predicate(data: Any) -> Predicate:
 
 
 def _arguments(data: Json, key: str) -> tuple[Argument, ...] | None:
-    items = _optional(data, key, list)
+    items = optional(data, key, list)
     return None if items is None else tuple(map(_argument, items))
 
 
@@ -164,31 +151,8 @@ def _argument(data: Any) -> Argument:
     return Argument(role, *_span(require(data, "tokens", list), "tokens"), _confidence(data))
 
 
-def check_keys(data: Any, known: set[str], what: str) -> None:
-    """Refuses unknown keys: a misspelt one would otherwise lose its annotation unnoticed."""
-    if not isinstance(data, dict):
-        raise ValueError(f"expected an object for {what}, found {quote(data)}")
-    if unknown := data.keys() - known:
-        key = min(unknown)
-        raise ValueError(
-            f"unknown key {quote(key)} ({quote(data[key])}) in {what}; "
-            f"expected {', '.join(sorted(known))}"
-        )
-
-
-def require(data: Json, key: str, kind: type) -> Any:
-    if not isinstance(data.get(key), kind):
-        found = quote(data[key]) if key in data else "none"
-        raise ValueError(f"expected {_TYPE_NAMES[kind]} for {key!r}, found {found}")
-    return data[key]
-
-
-def _optional(data: Json, key: str, kind: type) -> Any:
-    return None if data.get(key) is None else require(data, key, kind)
-
-
 def _label(data: Json, key: str) -> str | None:
-    label = _optional(data, key, str)
+    label = optional(data, key, str)
     if label is not None and not _NAME.fullmatch(label.strip(" ")):
         raise ValueError(f"expected a name for {key!r}, found {quote(label)}")
     return label and label.strip(" ")

@@ -12,7 +12,7 @@ DELTAS = (-0.6, -0.4, -0.2, -0.1, 0.0, 0.1, 0.2, 0.4, 0.6, 0.8)
 class DeltaSweep:
     """Scores one decoding for each of `deltas`."""
 
-    def __init__(self, scorer: type[Scorer], deltas: Sequence[float] = DELTAS) -> None:
+    def __init__(self, scorer: type[Scorer], deltas: Sequence[float]) -> None:
         self.deltas = list(deltas)
         self._metrics = [SrlMetric(scorer) for _ in deltas]
 

@@ -113,9 +113,9 @@ class AdversarialTagger(Model):
             initializer(self)
         if pretrained_file:
             carry_over(load_archive(pretrained_file).model, self)
-        scorer = SCORERS[one_of(task, SCORERS, "task")]
+        self.task = one_of(task, SCORERS, "task")
         sweep = DELTAS if deltas is None else deltas
-        self._metrics = TaggerMetrics(scorer, sweep, bool(detector), bool(senses))
+        self._metrics = TaggerMetrics(SCORERS[task], sweep, bool(detector), bool(senses))
 
     def forward(self, tokens: TextFieldTensors, annotation: SentenceBatch) -> dict[str, Any]:
         """The `loss` on what is annotated; outside training, also each sentence's `prediction`."""
@@ -201,6 +201,8 @@ class AdversarialTagger(Model):
         if self.detector:
             search = not self.training or any(s.predicates is None for s in given)
             loss, found = self.detector(words, mask, given, search)
+        elif any(s.predicates is None and s.domain == TARGET_DOMAIN for s in given):
+            raise ConfigurationError("Target text that marks no predicates needs a detector.")
         sentences = []
         for sentence, detected in zip_longest(given, found):
             adapting = self.adversary and sentence.domain == TARGET_DOMAIN

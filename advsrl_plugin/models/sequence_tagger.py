@@ -1,19 +1,22 @@
 """The adversary on a task without predicates, such as named entities."""
 
+from collections import Counter
 from typing import Any, Optional
 
 from allennlp.common import Lazy
 from allennlp.common.checks import check_dimensions_match
 from allennlp.data import TextFieldTensors, Vocabulary
+from allennlp.data.dataset_readers.dataset_utils import span_utils
 from allennlp.models import Model
 from allennlp.modules import ConditionalRandomField, Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.modules.conditional_random_field.conditional_random_field import allowed_transitions
 from allennlp.nn.util import get_text_field_mask
-from allennlp.training.metrics import SpanBasedF1Measure
 from torch import Tensor, nn
 
 from advsrl_plugin.domains.cluster_indexer import centroids, cluster_labels
 from advsrl_plugin.modules.adversary import DomainAdversary
+from advsrl_plugin.modules.tally import read_tally
+from advsrl_plugin.scoring.counts import Counts
 
 
 @Model.register("adversarial_sequence_tagger")
@@ -52,9 +55,11 @@ class AdversarialSequenceTagger(Model):
         self.adversary = None
         if adversary:
             self.adversary = adversary.construct(input_dim=width, num_domains=len(centroids(vocab)))
-        self._f1 = SpanBasedF1Measure(vocab, label_namespace, label_encoding=label_encoding)
+        # The stock span metric refuses distributed training.
+        self._spans_of = getattr(span_utils, f"{label_encoding.lower()}_tags_to_spans")
+        self._tally: Counter[str] = Counter()
 
-    def forward(
+    def forward(  # type: ignore[override]
         self,
         tokens: TextFieldTensors,
         tags: Optional[Tensor] = None,
@@ -71,17 +76,21 @@ class AdversarialSequenceTagger(Model):
             if self.adversary:
                 output["loss"] += self.adversary(states, mask, cluster_labels(tokens))
         if not self.training:
-            paths = [path for path, _ in self.crf.viterbi_tags(logits, mask)]
+            paths: list[Any] = [path for path, _ in self.crf.viterbi_tags(logits, mask)]
             output["tags"] = [[self._tags[tag] for tag in path] for path in paths]
             if tags is not None:
-                padded = nn.utils.rnn.pad_sequence(list(map(tags.new_tensor, paths)), True)
-                self._f1(nn.functional.one_hot(padded, len(self._tags)), tags, mask)
+                for found, gold in zip(output["tags"], tags.tolist(), strict=True):
+                    self._count(found, [self._tags[tag] for tag in gold[: len(found)]])
         return output
+
+    def _count(self, *sides: list[str]) -> None:
+        found, gold = (set(self._spans_of(tags)) for tags in sides)
+        self._tally.update(
+            correct=len(found & gold), excess=len(found - gold), missed=len(gold - found)
+        )
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         metrics = self.adversary.get_metrics(reset) if self.adversary else {}
         if not self.training:
-            scores = self._f1.get_metric(reset)
-            metrics |= {name: scores[f"{name}-overall"] for name in ("precision", "recall")}
-            metrics["f1"] = scores["f1-measure-overall"]
+            metrics |= Counts(**read_tally(self._tally, reset)).scores()
         return metrics

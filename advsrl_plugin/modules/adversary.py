@@ -37,7 +37,7 @@ class DomainAdversary(nn.Module, FromParams):
     stabilise : Equation 1 rewards an ever higher domain loss, and can diverge late in training:
         the features grow until the head is confidently wrong, and the task is lost. So the head
         sees each token's features normalised, the features are not pushed all one way, and a
-        batch on which the head already does clearly worse than chance sends no gradient back.
+        batch on which the head is already fooled sends no gradient back.
     fixed_head : The trainer's step leaves the head alone, for `discriminator_step` to train.
     """
 
@@ -87,8 +87,7 @@ class DomainAdversary(nn.Module, FromParams):
             domains = domains.unsqueeze(1).expand_as(mask).masked_fill(~mask, IGNORE)
         loss = summed_cross_entropy(logits, domains)
         if self._stabilise:
-            chance = summed_cross_entropy(torch.zeros_like(logits), domains)
-            scale.mul_(loss.detach() <= _FOOLED * chance)
+            scale.mul_(loss.detach() <= _loss_when_fooled(logits.detach(), domains, mask))
 
         self._tally.update(domains[domains != IGNORE].tolist())
         correct = int((logits.argmax(dim=-1) == domains).sum())
@@ -115,6 +114,17 @@ class DomainAdversary(nn.Module, FromParams):
             "domain_majority": ratio(max(sizes, default=0), sum(sizes)),
             "lambda": self.current_lambda.item(),
         }
+
+
+def _loss_when_fooled(logits: Tensor, domains: Tensor, mask: Tensor) -> Tensor:
+    """A little above that of a uniform guess. For a head on each token, at most that of giving all
+    tokens its mean answer: past it the encoder only scatters them, with a pull for every token.
+    """
+    limit = _FOOLED * summed_cross_entropy(torch.zeros_like(logits), domains)
+    if logits.dim() == 3:
+        blind = logits[mask].mean(dim=0).expand_as(logits)
+        return torch.minimum(limit, summed_cross_entropy(blind, domains))
+    return limit
 
 
 def _without_common_shift(features: Tensor, mask: Tensor) -> Tensor:

@@ -8,17 +8,17 @@ from typing import Optional
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import JsonDict
-from allennlp.data import Batch, DatasetReader, Instance
+from allennlp.data import DatasetReader, Instance
 from allennlp.models import Model
-from allennlp.nn.util import move_to_device
 from allennlp.predictors import Predictor
 
 from advsrl_plugin.annotation import Sentence
 from advsrl_plugin.data.sampler import within_budget
-from advsrl_plugin.data.sentence_field import sentence_of
+from advsrl_plugin.data.sentence_field import as_batch, sentence_of
 from advsrl_plugin.data.sentence_reader import SentenceReader
 from advsrl_plugin.errors import one_of, quote
 from advsrl_plugin.formats import FORMATS, WRITABLE, srl_jsonl
+from advsrl_plugin.formats.json_checks import parse_line
 from advsrl_plugin.formats.text_splitter import TextSplitter
 from advsrl_plugin.formats.verbs import to_verbs
 from advsrl_plugin.models.adversarial_tagger import AdversarialTagger
@@ -130,8 +130,7 @@ class ConstrainedSrlPredictor(Predictor):
             instances = [self._dataset_reader.text_to_instance(sentences[n]) for n in group]
             for instance in instances:
                 self._dataset_reader.apply_token_indexers(instance)
-                instance.index_fields(self._model.vocab)
-            batch = move_to_device(Batch(instances).as_tensor_dict(), self.cuda_device)
+            batch = as_batch(instances, self._model.vocab, self.cuda_device)
             results = self._model.annotate(**batch, decoding=self._decoding)
             for n, result in zip(group, results, strict=True):
                 labelled[n] = result
@@ -157,9 +156,7 @@ class ConstrainedSrlPredictor(Predictor):
         try:
             is_json = self._input_format == "json"
             request.update(
-                srl_jsonl.parse_line(request.text)
-                if is_json
-                else {self._input_format: request.text}
+                parse_line(request.text) if is_json else {self._input_format: request.text}
             )
         except ValueError as error:
             request.error = str(error)

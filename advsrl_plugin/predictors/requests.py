@@ -5,6 +5,7 @@ from typing import Any
 
 from advsrl_plugin.annotation import Sentence
 from advsrl_plugin.formats import srl_jsonl
+from advsrl_plugin.formats.json_checks import check_keys, require
 from advsrl_plugin.formats.text_splitter import TextSplitter
 
 
@@ -19,10 +20,10 @@ def parse_request(data: Any, splitter: TextSplitter) -> Request:
     if isinstance(data, dict) and "words" in data:
         return Request([srl_jsonl.from_json(data)])
     if isinstance(data, dict) and "sentence" in data:
-        srl_jsonl.check_keys(data, {"sentence", "id"}, "a request with 'sentence'")
-        sentence = splitter.sentence(srl_jsonl.require(data, "sentence", str))
+        check_keys(data, {"sentence", "id"}, "a request with 'sentence'")
+        sentence = splitter.sentence(require(data, "sentence", str))
         return Request([replace(sentence, id=data.get("id"))])
     if isinstance(data, dict) and "text" in data:
-        srl_jsonl.check_keys(data, {"text", "id"}, "a request with 'text'")
-        return Request(splitter.sentences(srl_jsonl.require(data, "text", str)), is_document=True)
+        check_keys(data, {"text", "id"}, "a request with 'text'")
+        return Request(splitter.sentences(require(data, "text", str)), is_document=True)
     raise ValueError("expected an object with 'sentence', 'words' or 'text'")

@@ -1,13 +1,16 @@
 import json
 from collections import Counter
+from itertools import product
 
 import pytest
 from allennlp.common import Params
+from allennlp.data import DatasetReader
 from allennlp.data.data_loaders import MultiProcessDataLoader
+from allennlp.data.dataset_readers.dataset_reader import DistributedInfo, WorkerInfo
 
 from advsrl_plugin import PropositionTokenSampler
 from advsrl_plugin.data.readers import Conll2005Reader, SrlJsonlReader
-from advsrl_plugin.data.sentence_field import sentence_of
+from advsrl_plugin.data.sentence_field import field_of, sentence_of
 from tests.helpers import DEV, TRAIN, read
 
 
@@ -38,3 +41,13 @@ def test_the_sampler_gives_each_sentence_once_within_the_budget(shuffle):
     assert sorted(n for batch in batches for n in batch) == list(range(120))
     assert all(len(batch) == 1 or sum(costs[n] for n in batch) <= 30 for batch in batches)
     assert 10 <= PropositionTokenSampler(10**6, min_batches=10).get_num_batches(instances) <= 12
+
+
+def test_ranks_and_their_workers_share_the_sentences_out():
+    numbered = []
+    for rank, worker in product(range(2), range(3)):
+        reader = DatasetReader.by_name("conll2005")()
+        reader._set_distributed_info(DistributedInfo(2, rank))
+        reader._set_worker_info(WorkerInfo(3, worker))
+        numbered += ((f.number, f.sentence.words) for f in map(field_of, reader.read(TRAIN)))
+    assert sorted(numbered) == list(enumerate(sentence.words for sentence in read(TRAIN)))

@@ -4,8 +4,9 @@ from itertools import pairwise
 import pytest
 import torch
 from allennlp.commands.train import TrainModel
+from allennlp.common.checks import ConfigurationError
 
-from advsrl_plugin import FORMATS
+from advsrl_plugin import FORMATS, InputError
 from advsrl_plugin.annotation import TARGET_DOMAIN
 from advsrl_plugin.data.sentence_field import sentence_of
 from tests.helpers import FIXTURES, TRAIN, epoch_metrics, read, tiny_config, train
@@ -144,6 +145,17 @@ def test_a_baseline_keeps_an_epoch_after_the_fork_and_predicts_with_the_chosen_s
         roles.side = side
         predictor.predict_json({"words": ["Go"], "predicates": [0]})
     assert used == ["target", "source"]
+
+
+def test_target_text_is_refused_where_nothing_would_find_its_predicates(tmp_path, vectors):
+    job = prepare(tmp_path, vectors, "adan", "{model+: {detector:: null}}")
+    with pytest.raises(ConfigurationError, match="needs a detector"):
+        job.run()
+
+
+def test_the_format_of_target_text_can_be_named(tmp_path, vectors):
+    with pytest.raises(InputError, match="not a CoNLL-2009 file"):
+        prepare(tmp_path, vectors, "adan", reader={"unlabelled_format": "conll2009"})
 
 
 def test_real_data_is_never_adapted_to_the_fixtures(tmp_path, vectors):

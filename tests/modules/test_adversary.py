@@ -2,12 +2,12 @@ import math
 
 import pytest
 import torch
-from allennlp.common import Params
+from allennlp.common import Lazy, Params
 from allennlp.common.checks import ConfigurationError
 from torch.nn import functional
 
 from advsrl_plugin import DomainAdversary
-from advsrl_plugin.modules.domain_heads import CnnHead
+from advsrl_plugin.modules.domain_heads import CnnHead, PerTokenHead
 from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
 
 HEADS = ["cnn", "rnn", "feedforward", "per_token"]
@@ -105,3 +105,21 @@ def test_a_ramp_that_nothing_raises_is_an_error():
 def test_the_loss_is_summed_over_tokens_and_averaged_over_labelled_sequences():
     labels = torch.tensor([[0, 1, 1], [1, IGNORE, IGNORE], [IGNORE] * 3])
     assert summed_cross_entropy(torch.zeros(3, 3, 2), labels) == pytest.approx(4 * math.log(2) / 2)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_token_head_pulls_only_while_it_beats_its_own_mean_answer(sign):
+    """Either way it is far better than a uniform guess, since it knows the commoner domain."""
+    head = Lazy(PerTokenHead, constructor_extras={"hidden_dim": 0})
+    adversary = DomainAdversary(3, 2, head, schedule="constant")
+    weights = {
+        "layers.0.weight": 0.2 * sign * torch.eye(2, 3),
+        "layers.0.bias": torch.tensor([2.0, 0]),
+    }
+    adversary.head.load_state_dict(weights)
+    domains = torch.tensor([0] * 7 + [1])
+    features = torch.eye(3)[domains].unsqueeze(1).requires_grad_()
+    loss = adversary(features, torch.ones(8, 1, dtype=torch.bool), domains)
+    loss.backward()
+    assert loss < math.log(2)
+    assert features.grad.any() == (sign > 0)

@@ -24,6 +24,7 @@ class Witness(TrainerCallback):
 
     def on_epoch(self, trainer, metrics, epoch, **kwargs):
         record = {"seen": dict(self.seen), "weights": trainer.model.state_dict()}
+        record["group_sizes"] = [len(group["params"]) for group in trainer.optimizer.param_groups]
         torch.save(record, Path(self.serialization_dir, f"witness_{dist.get_rank()}.pt"))
 
 

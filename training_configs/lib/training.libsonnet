@@ -16,11 +16,12 @@ local inputs = import 'inputs.libsonnet';
         betas: [0.9, 0.99],
         weight_decay: 0.01,
         // AllenNLP has no argument for torch's fused update, but passes a group's options on.
+        local embedder = '(module[.])?embedder',  // distributed training adds the prefix
         parameter_groups:
           if transformer_rate == null then [[['.'], { fused: true }]]
           else [
-            [['^(?!embedder)'], { fused: true }],
-            [['^embedder'], { fused: true, lr: transformer_rate }],
+            [['^(?!%s)' % embedder], { fused: true }],
+            [['^' + embedder], { fused: true, lr: transformer_rate }],
           ],
       },
       learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 100 },
