@@ -57,7 +57,7 @@ def test_adversarial_ner(tmp_path):
 
 
 def test_its_f1_is_that_of_the_stock_metric(tmp_path):
-    config = Params.from_file("ner.jsonnet", {"trainer.num_epochs": 1})
+    config = Params.from_file("ner.jsonnet", {"trainer.num_epochs": 3})
     job = TrainModel.from_params(config, serialization_dir="run", local_rank=0)
     job.run()
     stock = SpanBasedF1Measure(job.model.vocab, "labels", label_encoding="BIO")

@@ -1,8 +1,13 @@
 """The choice between bfloat16 and float32."""
 
+from copy import deepcopy
 from functools import cache
+from typing import TypeVar
 
 import torch
+from torch import nn
+
+M = TypeVar("M", bound=nn.Module)
 
 PRECISIONS = ("auto", "bfloat16", "float32")
 
@@ -13,6 +18,17 @@ def compute_dtype(precision: str, weight: torch.Tensor) -> torch.dtype:
         lower = weight.dtype == torch.float32 and has_fast_bfloat16(weight.device)
         return torch.bfloat16 if lower else weight.dtype
     return getattr(torch, precision)
+
+
+def with_bfloat16_linears(model: M) -> M:
+    """A copy for inference, in which autocast has nothing to cast. It shares all other weights."""
+    copies = {id(tensor): tensor for tensor in (*model.parameters(), *model.buffers())}
+    for module in model.modules():
+        if isinstance(module, nn.Linear):
+            copies |= {
+                id(w): nn.Parameter(w.detach().bfloat16(), False) for w in module.parameters()
+            }
+    return deepcopy(model, copies)
 
 
 @cache

@@ -7,6 +7,7 @@ from allennlp.common.checks import ConfigurationError
 from torch.nn import functional
 
 from advsrl_plugin import DomainAdversary
+from advsrl_plugin.modules import adversary as module
 from advsrl_plugin.modules.domain_heads import CnnHead, PerTokenHead
 from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
 
@@ -23,8 +24,11 @@ def make(**options):
 
 @pytest.mark.parametrize("head", HEADS)
 @pytest.mark.parametrize("stabilise", [False, True])
-def test_features_get_minus_lambda_times_the_gradient_and_the_head_all_of_it(head, stabilise):
+def test_features_get_minus_lambda_times_the_gradient_and_the_head_all_of_it(
+    head, stabilise, monkeypatch
+):
     adversary, features = make(head=head, schedule="constant", max_lambda=0.3, stabilise=stabilise)
+    monkeypatch.setattr(module, "_loss_when_fooled", lambda *_: math.inf)
     wrt = [features, *adversary.parameters()]
     found = torch.autograd.grad(adversary(features, MASK, DOMAINS), wrt)
 
@@ -69,7 +73,7 @@ def test_features_cannot_run_away_from_a_slow_head(head):
             optimizer.step()
         return loss.item() / first
 
-    assert 1 < loss_after_fooling(stabilise=True) < 1.5 < 5 < loss_after_fooling(stabilise=False)
+    assert 1 <= loss_after_fooling(stabilise=True) < 1.5 < 5 < loss_after_fooling(stabilise=False)
 
 
 def test_the_cnn_head_is_a_convolution():

@@ -92,3 +92,16 @@ def test_bfloat16_is_close_to_float32(bert):
     assert 1e-4 < (ours - exact).norm() / exact.norm() < 0.03
     ours.square().sum().backward()
     assert all(p.grad.isfinite().all() for p in embedder.parameters() if p.requires_grad)
+
+
+def test_inference_in_bfloat16_follows_the_weights(bert):
+    embedder = embed(bert, SENTENCES, precision="bfloat16")[0]
+    inputs = torch.tensor([[7, 8, 9]]), torch.tensor([[1, 2]]), torch.tensor([[True, True]])
+    saved, outputs = embedder.state_dict(), []
+    for factor in (1, 2):
+        embedder.load_state_dict({name: factor * weight for name, weight in saved.items()})
+        with torch.no_grad():
+            outputs.append(embedder(*inputs))
+        assert torch.equal(outputs[-1], embedder(*inputs))
+    assert not torch.equal(*outputs)
+    assert embedder.state_dict().keys() == saved.keys()

@@ -8,11 +8,11 @@ from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from allennlp.nn.util import get_mask_from_sequence_lengths
 from torch import Tensor
-from transformers import AutoModel
+from transformers import AutoModel, PreTrainedModel
 
 from advsrl_plugin.domains.word_pieces import WordPieces
 from advsrl_plugin.errors import one_of
-from advsrl_plugin.modules.precision import PRECISIONS, compute_dtype
+from advsrl_plugin.modules.precision import PRECISIONS, compute_dtype, with_bfloat16_linears
 from advsrl_plugin.modules.transformer.runners import can_run_unpadded, run_padded, run_unpadded
 from advsrl_plugin.modules.transformer.windows import windows
 
@@ -58,6 +58,10 @@ class TransformerWordEmbedder(TokenEmbedder):
             if (positions := module._buffers.get("position_ids")) is not None:
                 module.register_buffer("position_ids", positions, persistent=False)
 
+    def train(self, mode: bool = True) -> "TransformerWordEmbedder":
+        self._lowered: Optional[tuple[list[tuple[int, int]], PreTrainedModel]] = None
+        return super().train(mode)
+
     def get_output_dim(self) -> int:
         return self.transformer.config.hidden_size
 
@@ -85,5 +89,14 @@ class TransformerWordEmbedder(TokenEmbedder):
         weight = self.transformer.get_input_embeddings().weight
         lower = compute_dtype(self._precision, weight) == torch.bfloat16
         run = run_unpadded if can_run_unpadded(self.transformer) else run_padded
+        fixed = not (self.training or torch.is_grad_enabled())
+        model = self._lowered_transformer() if lower and fixed else self.transformer
         with torch.autocast(ids.device.type, torch.bfloat16) if lower else nullcontext():
-            return run(self.transformer, ids, mask).to(weight.dtype)
+            return run(model, ids, mask).to(weight.dtype)
+
+    def _lowered_transformer(self) -> PreTrainedModel:
+        """For one sentence, casting the weights takes as long as multiplying by them."""
+        state = [(weight.data_ptr(), weight._version) for weight in self.transformer.parameters()]
+        if self._lowered is None or self._lowered[0] != state:
+            self._lowered = state, with_bfloat16_linears(self.transformer)
+        return self._lowered[1]

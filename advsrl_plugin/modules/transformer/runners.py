@@ -59,4 +59,6 @@ def _attention(query: Tensor, key: Tensor, value: Tensor, mask: Tensor) -> Tenso
         return functional.scaled_dot_product_attention(query, key, value, mask)
     # On a CPU the fused kernel's gradient takes four times as long in bfloat16.
     scores = (query * query.size(-1) ** -0.5) @ key.transpose(2, 3)
-    return scores.masked_fill_(~mask, -torch.inf).softmax(dim=-1) @ value
+    # A sentence's keys are too few to fill a vector register, so the softmax runs across rows.
+    keys_first = scores.masked_fill_(~mask, -torch.inf).flatten(0, 2).t().contiguous()
+    return keys_first.softmax(dim=0).t().contiguous().view_as(scores) @ value
