@@ -42,20 +42,20 @@ class DomainRoleTagger(RoleTagger):
         self.source = _Branch(private_encoder, self.output)
         self.target = copy.deepcopy(self.source)
         del self.output
-        self.register_buffer("forked", torch.tensor(False))
+        self.register_buffer("forked", torch.tensor(0))  # torch 1.12 cannot broadcast a bool
 
     def fork(self) -> None:
         """Starts the target's parameters from the source's."""
         if not self.forked:
             self.target.load_state_dict(self.source.state_dict())
-            self.forked.fill_(True)
+            self.forked.fill_(1)
 
     def forward(self, inputs: Tensor, states: Tensor, propositions: Propositions) -> Tensor:
         sides = [
             sentence.domain == TARGET_DOMAIN if self.training else self.side == "target"
             for sentence in propositions.sentences
         ]
-        is_target = self.forked.new_tensor(sides) & self.forked
+        is_target = (self.forked.new_tensor(sides) * self.forked).bool()
         logits = states.new_zeros(*states.shape[:2], len(self.tags))
         for branch, rows in ((self.source, ~is_target), (self.target, is_target)):
             if rows.any():

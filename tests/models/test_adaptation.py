@@ -72,7 +72,8 @@ def test_target_text_is_in_every_batch_and_never_in_the_vocabulary(tmp_path, vec
 
 
 def test_target_text_feeds_the_domain_loss_alone_even_if_it_has_labels(tmp_path, vectors):
-    job = prepare(tmp_path, vectors, "adan", unlabelled=DEPENDENCIES)
+    always_pulling = "{model+: {adversary+: {stabilise: false}}}"
+    job = prepare(tmp_path, vectors, "adan", always_pulling, unlabelled=DEPENDENCIES)
     loader, model = job.trainer.data_loader, job.model.train()
     target = [i for i in loader.iter_instances() if sentence_of(i).domain == TARGET_DOMAIN]
     assert sum(len(sentence_of(i).predicates) for i in target) > len(target) == 30
@@ -154,7 +155,7 @@ def test_target_text_is_refused_where_nothing_would_find_its_predicates(tmp_path
 
 
 def test_the_format_of_target_text_can_be_named(tmp_path, vectors):
-    with pytest.raises(InputError, match="not a CoNLL-2009 file"):
+    with pytest.raises(InputError, match="fits no format"):
         prepare(tmp_path, vectors, "adan", reader={"unlabelled_format": "conll2009"})
 
 

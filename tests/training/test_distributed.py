@@ -23,7 +23,7 @@ def check_workers(folder, config):
     """Together they saw each sentence once an epoch, and they ended with the same weights."""
     first, second = (torch.load(folder / f"witness_{rank}.pt") for rank in range(2))
     torch.testing.assert_close(first["weights"], second["weights"], rtol=0, atol=0)
-    assert all(first["group_sizes"])
+    assert all(first["group_sizes"][:-1])  # the last has what no pattern matched
     layout = config["dataset_reader"]["type"]
     assert len(first["seen"]) == 2 * config["trainer"]["num_epochs"]
     for (epoch, training), seen in first["seen"].items():
