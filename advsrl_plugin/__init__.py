@@ -6,6 +6,7 @@ from advsrl_plugin.callbacks.adversary_schedule import AdversarySchedule
 from advsrl_plugin.callbacks.best_delta import BestDelta
 from advsrl_plugin.callbacks.calibrate import Calibrate
 from advsrl_plugin.callbacks.discriminator_step import DiscriminatorStep
+from advsrl_plugin.callbacks.mean_teacher import MeanTeacher
 from advsrl_plugin.callbacks.reseed import Reseed
 from advsrl_plugin.callbacks.self_labelling import SelfLabelling
 from advsrl_plugin.commands.compare import SrlCompare
@@ -57,6 +58,7 @@ __all__ = [
     "FittedVocabulary",
     "HighwayRnn",
     "InputError",
+    "MeanTeacher",
     "Predicate",
     "PropositionTokenSampler",
     "Reseed",

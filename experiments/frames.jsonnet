@@ -3,6 +3,7 @@
 // docs/comparing.md describes the arguments.
 local bigru = import '../training_configs/bigru.jsonnet';
 local bigru_adv = import '../training_configs/bigru_adv.jsonnet';
+local robust = import '../training_configs/lib/robust.libsonnet';
 local lib = import 'lib.libsonnet';
 
 function(
@@ -28,6 +29,7 @@ function(
       bigru: config(bigru, [first, second]),
       clusters: config(bigru_adv, [first, second]),
       gold_domains: config(gold, [first, second]),
+      robust: config(bigru, [first, second]) + robust.recipe(),
       single: config(bigru, [first]),
       single_clusters: config(bigru_adv, [first]),
     }, learning_rate),

@@ -1,18 +1,20 @@
 """Paths, data and configs that several test modules use."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import torch
-from allennlp.commands.train import train_model
+from allennlp.commands.train import TrainModel, train_model
 from allennlp.common import Params
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer
 from transformers import AutoConfig, AutoModel, BertTokenizerFast, RobertaTokenizerFast
 
-from advsrl_plugin import FORMATS
+from advsrl_plugin import FORMATS, Argument
+from advsrl_plugin.formats.brackets import format_brackets
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
@@ -31,6 +33,20 @@ def read_text(folder, text, format, **options):
     return list(FORMATS[format].with_options(**options).read(folder / "mine.txt"))
 
 
+def with_trees(folder):
+    """The fixtures in a file, where the first predicate's arguments are the phrases of a tree."""
+
+    def parsed(sentence):
+        length = len(sentence.words)
+        phrases = sentence.predicates[0].pieces() if sentence.predicates else []
+        parse = format_brackets([Argument("S", 0, length), *phrases], length)
+        return replace(sentence, features={"parse": tuple(parse), "pos": ("NN",) * length})
+
+    path = folder / "parsed.txt"
+    path.write_text("".join(FORMATS["conll2005"].write(parsed(s)) for s in read(TRAIN)), "utf-8")
+    return path
+
+
 def config_file(folder, name, extra="{}", **arguments):
     """A user's one-line config: `name` called with `arguments`, plus the jsonnet in `extra`."""
     call = ", ".join(f"{key}={json.dumps(value, default=str)}" for key, value in arguments.items())
@@ -45,6 +61,12 @@ def tiny_config(folder, vectors, name="he2017_adv", extra="{}", **arguments):
     few_batches = "{data_loader+: {batch_sampler+: {min_batches: 6}}}"
     small["model_name" if name.startswith("transformer") else "vectors"] = vectors
     return Params.from_file(config_file(folder, name, f"{few_batches} + {extra}", **small))
+
+
+def prepare(folder, vectors, name, extra="{}", **arguments):
+    """The model and trainer of `tiny_config`, not yet run."""
+    config = tiny_config(folder, vectors, name, extra, **arguments)
+    return TrainModel.from_params(config, serialization_dir=str(folder / "run"), local_rank=0)
 
 
 def tiny_transformer(folder, kind):

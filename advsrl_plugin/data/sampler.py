@@ -66,10 +66,13 @@ class PropositionTokenSampler(BatchSampler):
         self._agreed: int | None = None
 
     def get_batch_indices(self, instances: Sequence[Instance]) -> Iterable[list[int]]:
-        generator = random.Random(random.random() if self._shuffle else 0)
+        seed = random.random() if self._shuffle else 0
+        generator = random.Random(seed)
         batches = self._batches(instances, generator)
         if self._shuffle:
             generator.shuffle(batches)
+            # With a generator of its own, a seed gives the same source batches with it and without.
+            self._add_target_text(batches, instances, random.Random(seed + 1))
         return batches
 
     def get_num_batches(self, instances: Sequence[Instance]) -> int:
@@ -83,13 +86,11 @@ class PropositionTokenSampler(BatchSampler):
         keys = {
             n: lengths[n] * (1 + self._length_noise) ** generator.uniform(-1, 1)
             for n in in_reading_order(instances)
+            if not (self._shuffle and sentences[n].domain == TARGET_DOMAIN)
         }
         order = sorted(keys, key=keys.__getitem__)
-        target: list[int] = []
         if self._shuffle:
-            target = [n for n in order if sentences[n].domain == TARGET_DOMAIN]
-            annotated = (n for n in order if sentences[n].predicates is not None)
-            order = [n for n in annotated if sentences[n].domain != TARGET_DOMAIN]
+            order = [n for n in order if sentences[n].predicates is not None]
         tokens = sum(lengths[n] * copies[n] for n in order)
         budget = min(self._max_tokens, tokens / self._min_batches)
         batches = list(within_budget(order, lengths, budget, copies))
@@ -97,13 +98,23 @@ class PropositionTokenSampler(BatchSampler):
             # Once only: the primary worker asks for the number of batches more often than the rest.
             self._agreed = self._agreed or agreed_count(batches)
             batches = recut(batches, min(self._agreed, len(order)))
-        if target:
-            target_keys = [keys[n] for n in target]
-            for batch in batches:
-                count = max(1, int(len(batch) * self._target_share + generator.random()))
-                like = generator.choices(batch, k=count)
-                batch += (target[_near(target_keys, keys[n], generator)] for n in like)
         return batches
+
+    def _add_target_text(
+        self, batches: list[list[int]], instances: Sequence[Instance], generator: random.Random
+    ) -> None:
+        sentences = [sentence_of(instance) for instance in instances]
+        lengths = [len(sentence.words) for sentence in sentences]
+        target = [n for n in in_reading_order(instances) if sentences[n].domain == TARGET_DOMAIN]
+        generator.shuffle(target)
+        target.sort(key=lengths.__getitem__)
+        target_lengths = [lengths[n] for n in target]
+        for batch in batches if target else ():
+            count = max(1, int(len(batch) * self._target_share + generator.random()))
+            like = (
+                lengths[n] + generator.uniform(-1, 1) for n in generator.choices(batch, k=count)
+            )
+            batch += (target[_near(target_lengths, length, generator)] for length in like)
 
 
 def _near(keys: Sequence[float], key: float, generator: random.Random) -> int:

@@ -19,6 +19,7 @@ from advsrl_plugin.domains.fitted_indexer import FittedIndexer
 from advsrl_plugin.formats.frame_files import read_facts
 from advsrl_plugin.formats.verbs import long_role
 from advsrl_plugin.modules.namespaces import TAGS, count_facts, labels
+from advsrl_plugin.modules.trees import count_labels
 
 
 @Vocabulary.register("fitted", constructor="fit")
@@ -29,7 +30,7 @@ class FittedVocabulary(Vocabulary):
     too. Neither ids nor clusters depend on the order in which the sentences arrive.
 
     With `extends`, a `model.tar.gz`, that model's ids and fitted indexers stay, and new words and
-    labels are added.
+    labels are added. With `syntax`, it has the labels of the sentences' trees, for a scaffold.
     """
 
     @classmethod
@@ -38,6 +39,7 @@ class FittedVocabulary(Vocabulary):
         instances: Iterable[Instance],
         min_count: Optional[dict[str, int]] = None,
         extends: Optional[str] = None,
+        syntax: bool = False,
         serialization_dir: Optional[str] = None,
     ) -> Vocabulary:
         if serialization_dir is not None:
@@ -52,6 +54,8 @@ class FittedVocabulary(Vocabulary):
         for instance in instances:
             if isinstance(annotation := instance.fields.get("annotation"), SentenceField):
                 frame_files.update(annotation.frame_files)
+                if syntax:
+                    count_labels(annotation.sentence, counter)
                 if annotation.sentence.domain == TARGET_DOMAIN:
                     # Words that only it has would let the adversary tell the domains apart by id.
                     annotation.count_vocab_items(counter)

@@ -31,6 +31,9 @@ class WordPieces:
         self._unknown = unknown
         added = json.loads(tokenizer)["added_tokens"]
         self._special = {token["id"] for token in added if token["special"]} - {unknown}
+        masks = (token["id"] for token in added if token["content"] in ("[MASK]", "<mask>"))
+        self.mask: int = next(masks, unknown)
+        """What stands for a hidden piece."""
         marked = self._tokenizer.encode("a")
         start, end = marked.word_to_tokens(0)
         self.prefix, self.suffix = marked.ids[:start], marked.ids[end:]

@@ -1,7 +1,7 @@
 """Start-End columns, which spell a span as `(A0*`, `*`, `*)`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from advsrl_plugin.annotation import Argument, Sentence, shared_argument
@@ -22,27 +22,33 @@ def _parse(cell: str) -> tuple[list[str], list[str]] | None:
 
 def read_brackets(block: Block, column: int) -> list[Argument]:
     """The spans of one column, from left to right and outer before inner."""
+    return parse_brackets(block.columns[column], f"in column {column + 1}", block.error)
+
+
+def parse_brackets(
+    cells: Sequence[str], where: str, error: Callable[[str, int], Exception]
+) -> list[Argument]:
+    """`error` takes a cause and the row of its cell."""
     spans: list[Argument] = []
     unclosed: list[tuple[str, int, int]] = []  # role, start, place in `spans`
-    where = f"in column {column + 1}"
-    for row, cell in enumerate(block.columns[column]):
+    for row, cell in enumerate(cells):
         if cell == "*":
             continue
         parsed = _parse(cell)
         if parsed is None:
             cause = f"expected a tag such as (A0*, * or *) {where}, found {quote(cell)}"
-            raise block.error(cause, row)
+            raise error(cause, row)
         for role in parsed[0]:
             place = len(spans)
             unclosed.append((role, row, place))
         for name in parsed[1]:
             if not unclosed or name not in ("", unclosed[-1][0]):
-                raise block.error(f"{quote(cell)} {where} closes a span that is not open", row)
+                raise error(f"{quote(cell)} {where} closes a span that is not open", row)
             role, start, place = unclosed.pop()
             spans.insert(place, shared_argument(role, start, row + 1))
     if unclosed:
         role, start, _ = unclosed[-1]
-        raise block.error(f"the span ({role}* {where} is never closed", start)
+        raise error(f"the span ({role}* {where} is never closed", start)
     return spans
 
 

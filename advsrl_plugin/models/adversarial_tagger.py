@@ -28,11 +28,17 @@ from advsrl_plugin.models.domain_labels import DomainLabels
 from advsrl_plugin.models.frame_role_tagger import FrameRoleTagger
 from advsrl_plugin.models.propositions import Propositions
 from advsrl_plugin.models.role_tagger import Decoding, RoleTagger
+from advsrl_plugin.models.teacher import Lesson, Teacher
+from advsrl_plugin.modules import namespaces
 from advsrl_plugin.modules.adversary import DomainAdversary
 from advsrl_plugin.modules.conditioning import Conditioning
 from advsrl_plugin.modules.predicate_detector import Found, PredicateDetector
+from advsrl_plugin.modules.scaffold import SyntaxScaffold
 from advsrl_plugin.modules.sense_classifier import SenseClassifier
+from advsrl_plugin.modules.trees import RELATIONS
 from advsrl_plugin.scoring import SCORERS
+
+NEEDS_DETECTOR = "Target text that marks no predicates needs a detector."
 
 _TOKENS_AT_ONCE = {"cpu": 3000, "cuda": 48_000}
 """How many tokens of propositions are encoded together in prediction, which bounds its memory."""
@@ -40,7 +46,7 @@ _TOKENS_IN_A_STEP = 20_000
 """The most that one sentence adds to a training step: 200 words with 100 predicates."""
 
 
-class _Scored(NamedTuple):
+class Scored(NamedTuple):
     propositions: Propositions
     states: Tensor
     roles: Tensor
@@ -54,12 +60,14 @@ class AdversarialTagger(Model):
         tokens -> embedder -> [sentence_encoder] -+-> [detector]                once a sentence
                                                   '-> conditioning -> encoder -+-> roles
                                                                                +-> [senses]
+                                                                               +-> [scaffold]
                                                                                '-> [adversary]
 
     # Parameters
 
     task : `spans`, `dependencies` or `frames`, which decides how predictions are scored.
     domains : Where the adversary's labels come from: `clusters`, `gold` or `source_target`.
+    scaffold : Left out unless the vocabulary has `syntax`, and the training data has trees.
     dropout : On the words' features, after the embedder and the sentence encoder.
     deltas : Where validation and `allennlp evaluate` sample the precision/recall curve.
     pretrained_file : An archive to take the weights from, whose vocabulary this one's `extends`.
@@ -81,6 +89,7 @@ class AdversarialTagger(Model):
         senses: Optional[Lazy[SenseClassifier]] = None,
         adversary: Optional[Lazy[DomainAdversary]] = None,
         domains: Optional[DomainLabels] = None,
+        scaffold: Optional[Lazy[SyntaxScaffold]] = None,
         dropout: float = 0.0,
         deltas: Optional[list[float]] = None,
         initializer: Optional[InitializerApplicator] = None,
@@ -109,6 +118,10 @@ class AdversarialTagger(Model):
                 raise ConfigurationError('An adversary needs "domains", such as "clusters".')
             size = domains.num_domains
             self.adversary = adversary.construct(input_dim=state_dim, num_domains=size)
+        self.scaffold = None
+        if scaffold and namespaces.labels(vocab, RELATIONS[0]):
+            self.scaffold = scaffold.construct(vocab=vocab, word_dim=word_dim, state_dim=state_dim)
+        self.teacher: Optional[Teacher] = None  # set by the mean_teacher callback
         if initializer:
             initializer(self)
         if pretrained_file:
@@ -119,16 +132,21 @@ class AdversarialTagger(Model):
 
     def forward(self, tokens: TextFieldTensors, annotation: SentenceBatch) -> dict[str, Any]:
         """The `loss` on what is annotated; outside training, also each sentence's `prediction`."""
-        gold = annotation.sentences
-        words, mask = self._encode_words(tokens)
+        lesson = self.teacher.prepare if self.teacher and self.training else Lesson
+        tokens, gold, teacher_loss = lesson(tokens, annotation.sentences)
+        words, mask = self.encode_words(tokens)
         losses = {"tag_loss": 0 * words.sum()}  # a batch may have no predicate at all
-        sentences, losses["predicate_loss"], found = self._find_predicates(words, mask, gold)
+        sentences, losses["predicate_loss"], found = self.find_predicates(words, mask, gold)
+        if self.scaffold and self.training:
+            losses["syntax_loss"] = self.scaffold.word_loss(words, gold)
 
         decodings = [self.roles.decoding(delta) for delta in (None, *self._metrics.sweep.deltas)]
         labelled: list[list[Predicate]] = [[] for _ in decodings]
         groups = self._groups(sentences, mask)
         for propositions in groups:
-            scored = self._score(words, propositions)
+            scored = self.score(words, propositions)
+            if teacher_loss:
+                losses["teacher_loss"] = teacher_loss(scored.roles, propositions)
             for name, loss in self._losses(scored, tokens, gold).items():
                 losses[name] = losses.get(name, 0) + loss / len(groups)
             if not self.training:
@@ -151,15 +169,15 @@ class AdversarialTagger(Model):
     ) -> list[Sentence]:
         """Labels a batch, finding predicates where none are marked. No loss, and no metrics."""
         given = sentences = annotation.sentences
-        words, mask = self._encode_words(tokens)
+        words, mask = self.encode_words(tokens)
         if any(sentence.predicates is None for sentence in given):
-            sentences = self._find_predicates(words, mask, given)[0]
+            sentences = self.find_predicates(words, mask, given)[0]
         decodings = [decoding or self.roles.decoding()]
         budget = _TOKENS_AT_ONCE["cuda" if mask.is_cuda else "cpu"]
         labelled = [
             predicate
             for propositions in Propositions.split(sentences, mask, budget)
-            for predicate in self._label(self._score(words, propositions), decodings)[0]
+            for predicate in self._label(self.score(words, propositions), decodings)[0]
         ]
         return [
             _without_non_frames(sentence) if before.predicates is None else sentence
@@ -170,9 +188,9 @@ class AdversarialTagger(Model):
         """The domain loss on fixed features, for the adversary's own step."""
         gold = annotation.sentences
         with torch.no_grad():
-            words, mask = self._encode_words(tokens)
-            sentences = self._find_predicates(words, mask, gold)[0]
-            groups = [self._score(words, p) for p in self._groups(sentences, mask)]
+            words, mask = self.encode_words(tokens)
+            sentences = self.find_predicates(words, mask, gold)[0]
+            groups = [self.score(words, p) for p in self._groups(sentences, mask)]
         return self._domain_loss(groups[0], tokens, gold) if groups else words.new_zeros(())
 
     def _zero_from_every_head(self) -> Tensor | int:
@@ -182,7 +200,7 @@ class AdversarialTagger(Model):
         weights = (w for name, w in self.named_parameters() if not name.startswith("embedder."))
         return sum(0 * weight.sum() for weight in weights)
 
-    def _encode_words(self, tokens: TextFieldTensors) -> tuple[Tensor, Tensor]:
+    def encode_words(self, tokens: TextFieldTensors) -> tuple[Tensor, Tensor]:
         """Shapes: (sentences, tokens, width) and (sentences, tokens)."""
         mask = get_text_field_mask(tokens)
         words = self.dropout(self.embedder(tokens))
@@ -190,22 +208,22 @@ class AdversarialTagger(Model):
             words = self.dropout(self.sentence_encoder(words, mask))
         return words, mask
 
-    def _find_predicates(
+    def find_predicates(
         self, words: Tensor, mask: Tensor, given: list[Sentence]
     ) -> tuple[list[Sentence], Tensor, Found]:
         """The sentences with the predicates to encode, the detector's loss, and all it found.
 
-        In training, a sentence without labels is of use only as the adversary's target text.
+        In training, a sentence without labels is of use only as target text.
         """
         loss, found = words.new_zeros(()), []
         if self.detector:
             search = not self.training or any(s.predicates is None for s in given)
             loss, found = self.detector(words, mask, given, search)
         elif any(s.predicates is None and s.domain == TARGET_DOMAIN for s in given):
-            raise ConfigurationError("Target text that marks no predicates needs a detector.")
+            raise ConfigurationError(NEEDS_DETECTOR)
         sentences = []
         for sentence, detected in zip_longest(given, found):
-            adapting = self.adversary and sentence.domain == TARGET_DOMAIN
+            adapting = (self.adversary or self.teacher) and sentence.domain == TARGET_DOMAIN
             if self.training and not (sentence.is_labelled or adapting):
                 sentence = replace(sentence, predicates=())
             elif sentence.predicates is None:
@@ -221,7 +239,7 @@ class AdversarialTagger(Model):
         groups = list(Propositions.split(sentences, mask, _TOKENS_IN_A_STEP))
         return [groups[torch.randint(len(groups), ())]] if self.training else groups
 
-    def _score(self, words: Tensor, propositions: Propositions) -> _Scored:
+    def score(self, words: Tensor, propositions: Propositions) -> Scored:
         copies = propositions.copies(words)
         inputs = self.conditioning(copies, propositions.targets)
         states = self.encoder(inputs, propositions.mask)
@@ -229,21 +247,26 @@ class AdversarialTagger(Model):
         if self.senses:
             at_target = [propositions.at_target(features) for features in (copies, states)]
             senses = self.senses(torch.cat(at_target, dim=1))
-        return _Scored(propositions, states, self.roles(inputs, states, propositions), senses)
+        return Scored(propositions, states, self.roles(inputs, states, propositions), senses)
 
     def _losses(
-        self, scored: _Scored, tokens: TextFieldTensors, sentences: Sequence[Sentence]
+        self, scored: Scored, tokens: TextFieldTensors, sentences: Sequence[Sentence]
     ) -> dict[str, Tensor]:
         rows = scored.propositions
         losses = {"tag_loss": self.roles.loss(scored.roles, rows)}
         if self.senses:
             losses["sense_loss"] = self.senses.loss(scored.senses, rows.forms, rows.predicates)
+        if self.scaffold and self.training:
+            positions = rows.positions.tolist()
+            losses["syntax_loss"] = self.scaffold.predicate_loss(
+                scored.states, rows.sentences, positions
+            )
         if self.adversary:
             losses["domain_loss"] = self._domain_loss(scored, tokens, sentences)
         return losses
 
     def _domain_loss(
-        self, scored: _Scored, tokens: TextFieldTensors, sentences: Sequence[Sentence]
+        self, scored: Scored, tokens: TextFieldTensors, sentences: Sequence[Sentence]
     ) -> Tensor:
         assert self.adversary is not None
         assert self._domains is not None
@@ -251,7 +274,11 @@ class AdversarialTagger(Model):
         rows = scored.propositions
         return self.adversary(scored.states, rows.mask, domains[rows.sentence_ids])
 
-    def _label(self, scored: _Scored, decodings: Sequence[Decoding]) -> list[list[Predicate]]:
+    def _label(self, scored: Scored, decodings: Sequence[Decoding]) -> list[list[Predicate]]:
+        predicates = self.with_senses(scored)
+        return self.roles.decode(scored.roles, scored.propositions, predicates, decodings)
+
+    def with_senses(self, scored: Scored) -> list[Predicate]:
         propositions = scored.propositions
         # A corpus gives the target and the lemma. Its sense and its arguments are the answers.
         predicates = [
@@ -259,7 +286,7 @@ class AdversarialTagger(Model):
         ]
         if self.senses:
             predicates = self.senses.choose(scored.senses, propositions.forms, predicates)
-        return self.roles.decode(scored.roles, propositions, predicates, decodings)
+        return predicates
 
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
         predictions = [srl_jsonl.to_json(sentence) for sentence in output_dict["prediction"]]

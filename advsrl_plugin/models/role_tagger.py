@@ -18,7 +18,13 @@ from advsrl_plugin.decoding import ConstrainedDecoder, Constraints
 from advsrl_plugin.models.propositions import Propositions
 from advsrl_plugin.modules import namespaces
 from advsrl_plugin.modules.calibration import Calibration
-from advsrl_plugin.modules.losses import IGNORE, crf_loss, summed_cross_entropy
+from advsrl_plugin.modules.losses import (
+    IGNORE,
+    crf_loss,
+    soft_crf_loss,
+    summed_cross_entropy,
+    with_costs,
+)
 
 
 class Decoding(NamedTuple):
@@ -38,6 +44,8 @@ class RoleTagger(nn.Module, Registrable):
     delta : What decoding adds to P(O), until the `best_delta` callback changes it.
     min_confidence : Less likely arguments are left out. Half the F1 is best for F1.
     crf : One softmax over whole tag sequences. Decoding then works on each token's marginals.
+    margin : By how much the right spans must outscore wrong ones in training. This sharpens the
+        probabilities, so confidences need the `calibrate` callback.
     """
 
     default_implementation = "softmax"
@@ -51,6 +59,7 @@ class RoleTagger(nn.Module, Registrable):
         delta: float = 0.0,
         min_confidence: float = 0.0,
         crf: bool = False,
+        margin: float = 0.0,
     ) -> None:
         super().__init__()
         self.tags = namespaces.labels(vocab, namespaces.TAGS)
@@ -63,7 +72,8 @@ class RoleTagger(nn.Module, Registrable):
         self.register_buffer("delta", torch.tensor(float(delta)))
         self.calibration = Calibration()
         self._min_confidence = min_confidence
-        self._crf = crf
+        self.crf = crf
+        self._margin = margin
 
     def forward(self, inputs: Tensor, states: Tensor, propositions: Propositions) -> Tensor:
         """From the encoder's input and output to what `loss` and `decode` take."""
@@ -88,9 +98,27 @@ class RoleTagger(nn.Module, Registrable):
                 labels[row, : len(tags)] = [ids.get(tag, IGNORE) for tag in tags]
         logits = self._logits(scores, propositions.predicates)
         gold = torch.from_numpy(labels).to(logits.device)
-        if self._crf:
+        if self._margin and self.training:
+            opens = logits.new_tensor([tag.startswith("B-") for tag in self.decoder.tags])
+            logits = with_costs(logits, gold, opens, self._margin)
+        if self.crf:
             return crf_loss(logits, gold, propositions.mask, self.decoder)
         return summed_cross_entropy(logits, gold)
+
+    def marginals(
+        self,
+        scores: Tensor,
+        rows: Propositions,
+        predicates: Sequence[Predicate],
+        temperature: float,
+    ) -> Tensor:
+        """Each tag's probability at each token, for another tagger's `imitation_loss`."""
+        return self.decoder.marginals(self._logits(scores, predicates) / temperature, rows.mask)[0]
+
+    def imitation_loss(
+        self, scores: Tensor, rows: Propositions, predicates: Sequence[Predicate], marginals: Tensor
+    ) -> Tensor:
+        return soft_crf_loss(self._logits(scores, predicates), marginals, rows.mask, self.decoder)
 
     def decoding(
         self,
@@ -136,7 +164,7 @@ class RoleTagger(nn.Module, Registrable):
         self, scores: Tensor, propositions: Propositions, predicates: Sequence[Predicate]
     ) -> Tensor:
         logits = self._bar_arguments_on_targets(self._logits(scores, predicates), propositions)
-        if not self._crf:
+        if not self.crf:
             return logits.log_softmax(dim=-1)
         probabilities = self.decoder.marginals(logits, propositions.mask)[0]
         # Only what is barred is impossible, however small a marginal.

@@ -25,6 +25,16 @@ def summed_cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
     return total / sequences.sum().clamp(min=1)
 
 
+def with_costs(logits: Tensor, labels: Tensor, opens: Tensor, margin: float) -> Tensor:
+    """Softmax-margin (Gimpel and Smith 2010): a sequence's score rises with its mistakes.
+
+    Each excess span costs `margin` and each missed one three times that, as told by their first
+    tags, which `opens` (tags,) marks. Missed arguments are the commonest error out of domain.
+    """
+    gold = functional.one_hot(labels.clamp(min=0), len(opens))
+    return logits + margin * opens * (1 - 4 * gold)
+
+
 def crf_loss(logits: Tensor, labels: Tensor, mask: Tensor, decoder: ConstrainedDecoder) -> Tensor:
     """The negative log probability of each wholly labelled sequence among all BIO sequences.
 
@@ -32,9 +42,23 @@ def crf_loss(logits: Tensor, labels: Tensor, mask: Tensor, decoder: ConstrainedD
     """
     labelled = ((labels != IGNORE) == mask).all(dim=1)
     logits, labels, mask = logits[labelled], labels[labelled], mask[labelled]
-    probabilities, log_normalisers = decoder.marginals(logits, mask)
     gold = logits.gather(2, labels.clamp(min=0).unsqueeze(2)).squeeze(2).masked_fill(~mask, 0)
-    # The normaliser's gradient is the marginals. This term has that gradient, and the value 0.
-    expected = (probabilities * logits.clamp(min=torch.finfo(logits.dtype).min)).sum()
-    total = log_normalisers.sum() + expected - expected.detach() - gold.sum()
-    return total / max(len(logits), 1)
+    return (_log_normaliser(logits, mask, decoder) - gold.sum()) / max(len(logits), 1)
+
+
+def soft_crf_loss(
+    logits: Tensor, marginals: Tensor, mask: Tensor, decoder: ConstrainedDecoder
+) -> Tensor:
+    """The summed cross-entropy from distributions over sequences that have these `marginals`."""
+    return _log_normaliser(logits, mask, decoder) - _expected_score(logits, marginals)
+
+
+def _log_normaliser(logits: Tensor, mask: Tensor, decoder: ConstrainedDecoder) -> Tensor:
+    """Summed over the rows. Its gradient is the marginals, which the term of value 0 supplies."""
+    marginals, log_normalisers = decoder.marginals(logits, mask)
+    expected = _expected_score(logits, marginals)
+    return log_normalisers.sum() + (expected - expected.detach())
+
+
+def _expected_score(logits: Tensor, marginals: Tensor) -> Tensor:
+    return (marginals * logits.clamp(min=torch.finfo(logits.dtype).min)).sum()

@@ -29,6 +29,7 @@ class WordVectorEmbedder(TokenEmbedder):
     ) -> None:
         super().__init__()
         self._embedding_dim = embedding_dim
+        self._unknown = vocab.get_token_index(vocab._oov_token, namespace)
         width = vectors.table(vocab).dim
         self.projection: nn.Module = nn.Identity()
         if width != embedding_dim:
@@ -41,11 +42,16 @@ class WordVectorEmbedder(TokenEmbedder):
             self.offsets = nn.Embedding.from_pretrained(
                 torch.zeros(vocab.get_vocab_size(namespace), embedding_dim),
                 freeze=False,
-                padding_idx=vocab.get_token_index(vocab._oov_token, namespace),
+                padding_idx=self._unknown,
             )
 
     def get_output_dim(self) -> int:
         return self._embedding_dim
+
+    def hide(self, hidden: Tensor, ids: Tensor, vectors: Tensor) -> dict[str, Tensor]:
+        """The arguments of `forward`, with the `hidden` (batch, words) as unknown words."""
+        vectors = vectors.masked_fill(hidden.unsqueeze(2), 0)
+        return {"ids": ids.masked_fill(hidden, self._unknown), "vectors": vectors}
 
     def forward(self, ids: Tensor, vectors: Tensor) -> Tensor:
         embedded = self.projection(vectors)

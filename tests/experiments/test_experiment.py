@@ -62,7 +62,8 @@ def corpus(layout):
     ("name", "paths", "variants"),
     [
         ("spans", corpus("conll2005"), 4),
-        ("frames", {"corpus": "framenet"}, 5),
+        ("frames", {"corpus": "framenet"}, 6),
+        ("adaptation", corpus("conll2005") | {"unlabelled": "masc/conll2009/unlabelled"}, 4),
         ("french_frames", {"corpus": "asfalda"}, 4),
         ("dependencies", corpus("conll2009") | {"unlabelled": "masc/conll2009/unlabelled"}, 4),
     ],

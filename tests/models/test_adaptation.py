@@ -1,22 +1,17 @@
 import copy
+import random
 from itertools import pairwise
 
 import pytest
 import torch
-from allennlp.commands.train import TrainModel
 from allennlp.common.checks import ConfigurationError
 
 from advsrl_plugin import FORMATS, InputError
 from advsrl_plugin.annotation import TARGET_DOMAIN
 from advsrl_plugin.data.sentence_field import sentence_of
-from tests.helpers import FIXTURES, TRAIN, epoch_metrics, read, tiny_config, train
+from tests.helpers import FIXTURES, TRAIN, epoch_metrics, prepare, read, tiny_config, train
 
 TEXT, DEPENDENCIES = FIXTURES / "text", FIXTURES / "conll2009/dev"
-
-
-def prepare(folder, vectors, name, extra="{}", **arguments):
-    config = tiny_config(folder, vectors, name, extra, **arguments)
-    return TrainModel.from_params(config, serialization_dir=str(folder / "run"), local_rank=0)
 
 
 @pytest.mark.parametrize(
@@ -162,3 +157,14 @@ def test_the_format_of_target_text_can_be_named(tmp_path, vectors):
 def test_real_data_is_never_adapted_to_the_fixtures(tmp_path, vectors):
     with pytest.raises(RuntimeError, match="needs unlabelled="):
         tiny_config(tmp_path, vectors, "adan", train="my/corpus")
+
+
+def test_target_text_leaves_a_seeds_source_batches_as_they_are(tmp_path, vectors):
+    def source_batches(name):
+        (tmp_path / name).mkdir()
+        loader = prepare(tmp_path / name, vectors, name).trainer.data_loader
+        random.seed(1)
+        batches = (batch["annotation"].sentences for batch in loader)
+        return [[s.words for s in batch if s.domain != TARGET_DOMAIN] for batch in batches]
+
+    assert source_batches("adan") == source_batches("source_labeler")

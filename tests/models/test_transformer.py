@@ -13,7 +13,7 @@ from tests.helpers import FIXTURES, config_file, epoch_metrics, roles, tiny_conf
 def test_trains_for_each_task_and_the_archive_stands_alone(tmp_path, bert, format):
     copy = shutil.copytree(bert, tmp_path / "bert")
     data = {"train": FIXTURES / format / "train", "dev": FIXTURES / format / "dev"}
-    config = tiny_config(tmp_path, copy, "transformer_adv", format=format, **data)
+    config = tiny_config(tmp_path, copy, "transformer_adv", format=format, clusters=3, **data)
     train_model(config, tmp_path / "run")
     shutil.rmtree(copy)
     predictor = Predictor.from_path(tmp_path / "run/model.tar.gz")
@@ -22,8 +22,8 @@ def test_trains_for_each_task_and_the_archive_stands_alone(tmp_path, bert, forma
     assert epoch_metrics(tmp_path / "run", "training_domain_loss")[0] > 0
 
 
-def test_adapts_to_unlabelled_text(tmp_path, bert):
-    predictor = train(tmp_path, bert, "transformer_adv", unlabelled=FIXTURES / "text")
+def test_an_argument_of_the_adversary_gives_it_the_unlabelled_text(tmp_path, bert):
+    predictor = train(tmp_path, bert, "transformer_adv", unlabelled=FIXTURES / "text", head="cnn")
     assert predictor._model._domains.num_domains == 2
 
 

@@ -3,7 +3,7 @@ from itertools import product
 import torch
 
 from advsrl_plugin import ConstrainedDecoder
-from advsrl_plugin.modules.losses import IGNORE, crf_loss
+from advsrl_plugin.modules.losses import IGNORE, crf_loss, soft_crf_loss, with_costs
 
 TAGS = ["I-A0", "O", "B-A0", "B-A1", "I-A1", "B-V", "I-A5"]
 LABELS = torch.tensor([[2, 0, 5, 1], [3, 4, IGNORE, IGNORE], [1, IGNORE, 1, 1]])
@@ -15,9 +15,13 @@ def is_well_formed(tags):
     return all(before[2:] == tag[2:] for before, tag in pairs if tag.startswith("I-"))
 
 
+def all_paths(length):
+    every = product(range(len(TAGS)), repeat=length)
+    return torch.tensor([path for path in every if is_well_formed([TAGS[n] for n in path])])
+
+
 def enumerated(logits, gold):
-    every = product(range(len(TAGS)), repeat=len(gold))
-    paths = torch.tensor([path for path in every if is_well_formed([TAGS[n] for n in path])])
+    paths = all_paths(len(gold))
     tokens = torch.arange(len(gold))
     return logits[tokens, paths].sum(dim=1).logsumexp(dim=0) - logits[tokens, gold].sum()
 
@@ -32,3 +36,32 @@ def test_the_crf_equals_enumeration_and_skips_what_is_not_wholly_labelled():
     torch.testing.assert_close(ours, expected)
     torch.testing.assert_close(*(torch.autograd.grad(loss, logits) for loss in (ours, expected)))
     assert crf_loss(logits[2:], LABELS[2:], MASK[2:], ConstrainedDecoder(TAGS)) == 0
+
+
+def test_the_margin_adds_each_sequences_cost_to_its_score():
+    def openings(path):
+        return {(t, n) for t, n in enumerate(path.tolist()) if TAGS[n].startswith("B-")}
+
+    torch.manual_seed(0)
+    logits, gold, paths = torch.randn(4, len(TAGS)), LABELS[0], all_paths(4)
+    found = list(map(openings, paths))
+    costs = [len(own - openings(gold)) + 3 * len(openings(gold) - own) for own in found]
+    scores = logits[range(4), paths].sum(dim=1) + 0.5 * torch.tensor(costs)
+    expected = scores.logsumexp(dim=0) - logits[range(4), gold].sum()
+
+    opens = torch.tensor([tag.startswith("B-") for tag in TAGS])
+    raised = with_costs(logits[None], LABELS[:1], opens, margin=0.5)
+    ours = crf_loss(raised, LABELS[:1], MASK[:1], ConstrainedDecoder(TAGS))
+    torch.testing.assert_close(ours, expected)
+
+
+def test_the_soft_loss_is_the_cross_entropy_between_two_crfs():
+    torch.manual_seed(0)
+    teacher, student = torch.randn(2, 1, 4, len(TAGS), dtype=torch.double)
+    student.requires_grad_()
+    decoder, paths, mask = ConstrainedDecoder(TAGS), all_paths(2), MASK[1:2]
+    wanted, own = (logits[0, range(2), paths].sum(dim=1) for logits in (teacher, student))
+    expected = -(wanted.softmax(dim=0) * own.log_softmax(dim=0)).sum()
+    ours = soft_crf_loss(student, decoder.marginals(teacher, mask)[0], mask, decoder)
+    torch.testing.assert_close(ours, expected)
+    torch.testing.assert_close(*(torch.autograd.grad(loss, student) for loss in (ours, expected)))

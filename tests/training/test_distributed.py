@@ -8,7 +8,7 @@ from allennlp.data import DataLoader
 from allennlp.models import load_archive
 from allennlp.training.util import evaluate, make_vocab_from_params
 
-from tests.helpers import FIXTURES, ROOT, read, tiny_config
+from tests.helpers import FIXTURES, ROOT, read, tiny_config, with_trees
 from tests.training.witness import train_each
 
 CONFIGS = sorted(file.stem for file in (ROOT / "training_configs").glob("*.jsonnet"))
@@ -68,7 +68,9 @@ def test_every_config_trains_on_two_workers(tmp_path, vectors, bert):
         (folder := tmp_path / name).mkdir()
         source = bert if name.startswith("transformer") else vectors
         extra = WITNESSED + "+ {trainer+: {distributed: true, world_size: 2, cuda_device: -1}}"
-        config = configs[folder] = tiny_config(folder, source, name, extra, epochs=2)
+        data = {"train": with_trees(folder), "unlabelled": FIXTURES / "text"}
+        own = data if name == "transformer_adv" else {}
+        config = configs[folder] = tiny_config(folder, source, name, extra, epochs=2, **own)
         make_vocab_from_params(config.duplicate(), folder)
         config["vocabulary"] = {"type": "from_files", "directory": str(folder / "vocabulary")}
     torch.multiprocessing.spawn(train_each, (configs, tmp_path / "meeting"), nprocs=2)

@@ -8,7 +8,7 @@ from allennlp.commands.train import train_model
 from allennlp.training import TrainerCallback
 
 from advsrl_plugin.domains.cluster_indexer import centroids
-from tests.helpers import epoch_metrics, tiny_config
+from tests.helpers import FIXTURES, epoch_metrics, tiny_config
 
 
 @TrainerCallback.register("interrupt")
@@ -28,13 +28,15 @@ class Interrupt(TrainerCallback):
     [("he2017_adv", 2, "null"), ("adan", 0, 3), ("kim2016", 2, "null"), ("transformer_adv", 0, 3)],
 )
 def test_a_recovered_run_ends_as_an_unbroken_one(tmp_path, vectors, bert, name, workers, every):
-    source = bert if name == "transformer_adv" else vectors
-    unbroken = train_model(tiny_config(tmp_path, source, name, epochs=3), tmp_path / "whole")
+    source, arguments = vectors, {"epochs": 3}
+    if name == "transformer_adv":
+        source, arguments = bert, {**arguments, "unlabelled": FIXTURES / "text"}
+    unbroken = train_model(tiny_config(tmp_path, source, name, **arguments), tmp_path / "whole")
     extra = f"""{{
         data_loader+: {{num_workers: {workers}}},
         trainer+: {{callbacks+: ["interrupt"], checkpointer+: {{save_every_num_batches: {every}}}}},
     }}"""
-    config = tiny_config(tmp_path, source, name, extra, epochs=3)
+    config = tiny_config(tmp_path, source, name, extra, **arguments)
     Interrupt.armed = True
     with pytest.raises(InterruptedError):
         train_model(config.duplicate(), tmp_path / "run")
@@ -43,7 +45,7 @@ def test_a_recovered_run_ends_as_an_unbroken_one(tmp_path, vectors, bert, name, 
     last = [torch.load(max(tmp_path.glob(f"{run}/model_state_e3*"))) for run in ("whole", "run")]
     torch.testing.assert_close(*last, rtol=0, atol=0)
     torch.testing.assert_close(recovered.state_dict(), unbroken.state_dict(), rtol=0, atol=0)
-    if name.endswith("_adv"):
+    if name == "he2017_adv":
         assert (centroids(recovered.vocab) == centroids(unbroken.vocab)).all()
         expected = [2 / (1 + math.exp(-10 * p)) - 1 for p in (0, 0.5, 1)]
         assert epoch_metrics(tmp_path / "run", "training_lambda") == pytest.approx(expected)

@@ -65,6 +65,15 @@ class TransformerWordEmbedder(TokenEmbedder):
     def get_output_dim(self) -> int:
         return self.transformer.config.hidden_size
 
+    def hide(
+        self, hidden: Tensor, pieces: Tensor, counts: Tensor, mask: Tensor
+    ) -> dict[str, Tensor]:
+        """The arguments of `forward`, with the pieces of the `hidden` (batch, words) masked."""
+        real = get_mask_from_sequence_lengths(counts.sum(dim=1), pieces.size(1))
+        masked = real.masked_scatter(real, hidden.flatten().repeat_interleave(counts.flatten()))
+        pieces = pieces.masked_fill(masked, self._pieces.mask)
+        return {"pieces": pieces, "counts": counts, "mask": mask}
+
     def forward(self, pieces: Tensor, counts: Tensor, mask: Tensor) -> Tensor:
         """From `pieces` (batch, pieces) and each word's number of them to (batch, words, width)."""
         prefix, suffix = self._pieces.prefix, self._pieces.suffix
