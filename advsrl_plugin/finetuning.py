@@ -68,8 +68,9 @@ def _start_from_archive(config: Json, archive: str, epochs: int, rate: float) ->
     config.pop("distributed", None)
     trainer.pop("cuda_device", None)
     model["pretrained_file"] = archive
-    min_count = config.get("vocabulary", {}).get("min_count")
-    config["vocabulary"] = {"type": "fitted", "extends": archive, "min_count": min_count}
+    old = config.get("vocabulary", {})
+    kept = {key: old[key] for key in ("min_count", "syntax") if key in old}
+    config["vocabulary"] = {"type": "fitted", "extends": archive, **kept}
     config["datasets_for_vocab_creation"] = ["train"]
     model |= {"adversary": None, "domains": None}
     if (model.get("roles") or {}).get("type") == "per_domain":

@@ -8,12 +8,13 @@ local lib = import 'lib.libsonnet';
 
 function(train, dev, test, out_of_domain, unlabelled, model='lstm', seeds=3, parts=false)
   assert model == 'lstm' || model == 'transformer' : 'model must be "lstm" or "transformer"';
+  local ladder = std.toString(parts) == 'true';
   local lstm(config) = config(train, dev, epochs=4, layers=4, hidden=96);
   local plain = if model == 'lstm' then lstm(he2017) else transformer(train, dev);
   local variants = {
     plain: plain,
-    [if parts && model == 'lstm' then 'sequences']: plain + robust.sequences,
-    [if parts then 'syntax']: plain + robust.sequences + robust.syntax,
+    [if ladder && model == 'lstm' then 'sequences']: plain + robust.sequences,
+    [if ladder then 'syntax']: plain + robust.sequences + robust.syntax,
     robust: plain + robust.recipe(),
     adapted: plain + robust.recipe(unlabelled),
   };

@@ -1,5 +1,6 @@
 """Self-training on the target text."""
 
+from functools import partial
 from typing import Any, Optional, cast
 
 from allennlp.common.checks import ConfigurationError
@@ -37,9 +38,16 @@ class MeanTeacher(TrainerCallback):
         hidden_share: float = 0.15,
     ) -> None:
         super().__init__(serialization_dir)
+        if not (0 <= start < 1 and 0 <= decay < 1 and 0 <= hidden_share < 1 and temperature > 0):
+            raise ConfigurationError(
+                "mean_teacher needs start, decay and hidden_share from 0 to below 1, and a "
+                "temperature above 0."
+            )
         self._start = start
         self._rate = 1 - decay**_STEPS_BETWEEN_UPDATES
-        self._lessons = weight, temperature, hidden_share
+        self._teacher_of = partial(
+            Teacher, weight=weight, temperature=temperature, hidden_share=hidden_share
+        )
         self._recovered: Optional[dict[str, Any]] = None
 
     def on_start(
@@ -54,10 +62,11 @@ class MeanTeacher(TrainerCallback):
         if not model.detector and any(unmarked):
             raise ConfigurationError(NEEDS_DETECTOR)
         self._batches = len(trainer.data_loader)
-        self._teacher = model.teacher = Teacher(model, *self._lessons)
+        self._teacher = model.teacher = self._teacher_of(model)
         if self._recovered:
             self._teacher.follow(1.0)
             cast(AdversarialTagger, self._teacher.mean).load_state_dict(self._recovered)
+            self._recovered = None
 
     def on_batch(
         self,
@@ -73,8 +82,8 @@ class MeanTeacher(TrainerCallback):
     ) -> None:
         batches = batch_number * trainer._num_gradient_accumulation_steps
         begun = epoch + batches / self._batches >= self._start * trainer._num_epochs
-        due = self._teacher.mean is None or batch_number % _STEPS_BETWEEN_UPDATES == 0
-        if is_training and begun and due:
+        due = trainer._total_batches_completed % _STEPS_BETWEEN_UPDATES == 0
+        if is_training and begun and (due or self._teacher.mean is None):
             self._teacher.follow(self._rate)
 
     def on_end(self, trainer: GradientDescentTrainer, *args: Any, **kwargs: Any) -> None:

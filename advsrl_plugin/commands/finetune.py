@@ -36,6 +36,7 @@ class SrlFinetune(Subcommand):
 def _run(args: argparse.Namespace) -> None:
     folder = args.serialization_dir
     check_new_folder(folder)
-    data = args.train, args.dev, args.format
-    config = finetuning_config(args.archive, *data, args.epochs, args.rate)
+    config = finetuning_config(
+        args.archive, args.train, args.dev, args.format, args.epochs, args.rate
+    )
     train_model(Params(with_overrides(config, parse_overrides(args.overrides))), folder)

@@ -76,6 +76,8 @@ class SentenceReader(DatasetReader):
         path = file_path.as_dict(quiet=True) if isinstance(file_path, Params) else file_path
         target_text: Iterable[Sentence] = ()
         if isinstance(path, Mapping) and set(path) == {"labelled", "unlabelled"}:
+            if isinstance(path["labelled"], Mapping) and "unlabelled" in path["labelled"]:
+                raise InputError('"labelled" has "unlabelled" text inside it: name that only once')
             formats = [self._layout(name) for name in self._unlabelled_formats]
             path, target_text = path["labelled"], read_target_text(path["unlabelled"], formats)
             if self._max_unlabelled is not None:

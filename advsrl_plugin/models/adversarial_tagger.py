@@ -28,7 +28,7 @@ from advsrl_plugin.models.domain_labels import DomainLabels
 from advsrl_plugin.models.frame_role_tagger import FrameRoleTagger
 from advsrl_plugin.models.propositions import Propositions
 from advsrl_plugin.models.role_tagger import Decoding, RoleTagger
-from advsrl_plugin.models.teacher import Lesson, Teacher
+from advsrl_plugin.models.teacher import Teacher
 from advsrl_plugin.modules import namespaces
 from advsrl_plugin.modules.adversary import DomainAdversary
 from advsrl_plugin.modules.conditioning import Conditioning
@@ -132,8 +132,9 @@ class AdversarialTagger(Model):
 
     def forward(self, tokens: TextFieldTensors, annotation: SentenceBatch) -> dict[str, Any]:
         """The `loss` on what is annotated; outside training, also each sentence's `prediction`."""
-        lesson = self.teacher.prepare if self.teacher and self.training else Lesson
-        tokens, gold, teacher_loss = lesson(tokens, annotation.sentences)
+        gold, teacher_loss = annotation.sentences, None
+        if self.teacher and self.training:
+            tokens, gold, teacher_loss = self.teacher.prepare(tokens, gold)
         words, mask = self.encode_words(tokens)
         losses = {"tag_loss": 0 * words.sum()}  # a batch may have no predicate at all
         sentences, losses["predicate_loss"], found = self.find_predicates(words, mask, gold)

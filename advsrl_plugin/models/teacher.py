@@ -11,7 +11,7 @@ import torch
 from allennlp.data import TextFieldTensors
 from torch import Tensor
 
-from advsrl_plugin.annotation import TARGET_DOMAIN, Sentence
+from advsrl_plugin.annotation import TARGET_DOMAIN, Sentence, tokens_of
 from advsrl_plugin.models.propositions import Propositions
 
 if TYPE_CHECKING:
@@ -68,13 +68,14 @@ class Teacher:
         hidden[target] = mask & (torch.rand_like(words[:, :, 0]) < self._hidden_share)
         for n, sentence in zip(target, marked, strict=True):
             sentences[n] = sentence
-            hidden[n, [predicate.position for predicate in sentence.predicates or ()]] = False
+            targets = (span for predicate in sentence.predicates or () for span in predicate.target)
+            hidden[n, tokens_of(targets)] = False
         places = {n: place for place, n in enumerate(target)}
         loss = partial(self._loss, words, mask, marked, places)
         return Lesson(self._hide(tokens, hidden), sentences, loss)
 
     def _hide(self, tokens: TextFieldTensors, hidden: Tensor) -> TextFieldTensors:
-        """Each embedder that has a method `hide` says how."""
+        """Each embedder that has a method `hide` says how. The others see every word."""
         embedders: Any = self._student.embedder._token_embedders
         return {
             name: embedders[name].hide(hidden, **own) if hasattr(embedders[name], "hide") else own
@@ -107,6 +108,7 @@ class Teacher:
             wanted = self.mean.roles.marginals(scored.roles, own, predicates, self._temperature)
         scores = scores[rows, : own.mask.size(1)]
         total = self._student.roles.imitation_loss(scores, own, predicates, wanted)
+        # Labelled propositions share a loss of weight 1, but a batch may have few or none of them.
         return self._weight * total / max(len(ids) - len(rows), len(rows) / 4)
 
 

@@ -32,7 +32,8 @@ def with_costs(logits: Tensor, labels: Tensor, opens: Tensor, margin: float) -> 
     tags, which `opens` (tags,) marks. Missed arguments are the commonest error out of domain.
     """
     gold = functional.one_hot(labels.clamp(min=0), len(opens))
-    return logits + margin * opens * (1 - 4 * gold)
+    excess, missed = 1 - gold, -gold  # the latter is short of a constant, which a softmax ignores
+    return logits + margin * opens * (excess + 3 * missed)
 
 
 def crf_loss(logits: Tensor, labels: Tensor, mask: Tensor, decoder: ConstrainedDecoder) -> Tensor:

@@ -14,6 +14,8 @@ from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
 from advsrl_plugin.modules.trees import EDGES, RELATIONS, Tree
 
 _POINTER_DIM = 64
+_NEARNESS = 1.5
+"""A pointer's prior falls with this power of the distance."""
 
 
 class SyntaxScaffold(nn.Module, FromParams):
@@ -25,8 +27,8 @@ class SyntaxScaffold(nn.Module, FromParams):
     # Parameters
 
     predicate_weight : Of `Tree.relations`, predicted from the encoder's states.
-    word_weight : Of `Tree.edges` and `Tree.far_ends`, predicted from the words' features. It is
-        0.02 for features that have context, such as a transformer's.
+    word_weight : Of `Tree.edges` and `Tree.far_ends`, predicted from the words' features. Take
+        0.02 if those have context, as a transformer's do.
     """
 
     def __init__(
@@ -85,7 +87,7 @@ class _Labeller(nn.Module):
 
 
 class _Pointer(nn.Module):
-    """From each word to itself or to one in the `direction` 1 or -1. Near ones start likelier."""
+    """From each word to itself or to one in the `direction` 1 or -1."""
 
     def __init__(self, input_dim: int, direction: int) -> None:
         super().__init__()
@@ -98,7 +100,8 @@ class _Pointer(nn.Module):
         # Shape: (from, to)
         distances = self._direction * (places - places.unsqueeze(1))
         queries, keys = self.projection(features).chunk(2, dim=2)
-        logits = queries @ keys.transpose(1, 2) / _POINTER_DIM**0.5 - 1.5 * distances.abs().log1p()
+        prior = -_NEARNESS * distances.abs().log1p()
+        logits = queries @ keys.transpose(1, 2) / _POINTER_DIM**0.5 + prior
         barred = (distances < 0) | ((gold == IGNORE).unsqueeze(1) & (distances > 0))
         return summed_cross_entropy(logits.masked_fill(barred, -torch.inf), gold)
 

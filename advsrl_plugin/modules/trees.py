@@ -18,7 +18,8 @@ class Tree:
 
     def __init__(self, sentence: Sentence) -> None:
         def error(cause: str, word: int) -> InputError:
-            return InputError(f"word {word + 1}: {cause}", sentence.place)
+            way_out = 'To train without trees, set the vocabulary\'s "syntax" to false'
+            return InputError(f"word {word + 1}: {cause}. {way_out}", sentence.place)
 
         length = len(sentence.words)
         self._tags: Sequence[str] = sentence.features.get("pos") or ["_"] * length
@@ -34,8 +35,8 @@ class Tree:
     @classmethod
     def of(cls, sentence: Sentence) -> Tree | None:
         """Target text counts as unlabelled, whatever its file has."""
-        has_one = "parse" in sentence.features and sentence.domain != TARGET_DOMAIN
-        return cls(sentence) if has_one else None
+        blank = {"-", "_", "*"}.issuperset(sentence.features.get("parse", ()))
+        return None if blank or sentence.domain == TARGET_DOMAIN else cls(sentence)
 
     def edges(self) -> list[Sequence[str]]:
         """A word's tag, the two widest phrases that start with it, and the two that end with it."""

@@ -10,7 +10,7 @@ from allennlp.predictors import Predictor
 
 from advsrl_plugin import FORMATS
 from advsrl_plugin.formats.fitting import map_predicates
-from tests.helpers import DEV, FIXTURES, TRAIN, read, roles, train
+from tests.helpers import DEV, FIXTURES, TRAIN, read, roles, train, with_trees
 
 FEW_BATCHES = json.dumps({"data_loader.batch_sampler.min_batches": 8})
 
@@ -85,3 +85,14 @@ def test_refuses_a_second_spelling_of_a_role(allennlp, run, tmp_path):
     (mine := tmp_path / "mine.txt").write_text("We - (ARG0*)\nleft leave (V*)\n")
     with pytest.raises(ConfigurationError, match="the archive spells it A0"):
         allennlp("srl-finetune", run / "model.tar.gz", mine, "-s", tmp_path / "new")
+
+
+def test_a_scaffold_keeps_its_weights_when_new_trees_bring_new_labels(allennlp, tmp_path, bert):
+    data = with_trees(tmp_path)
+    old = train(tmp_path, bert, "transformer_adv", train=data)._model.scaffold.state_dict()
+    data.write_text(data.read_text("utf-8").replace("NN", "NEW"), "utf-8")
+    arguments = ["-s", tmp_path / "new", "--rate", 0, "--epochs", 1, "-o", FEW_BATCHES]
+    allennlp("srl-finetune", tmp_path / "run/model.tar.gz", data, *arguments)
+    new = load_archive(tmp_path / "new/model.tar.gz").model.scaffold.state_dict()
+    assert len(new["edges.0.output.bias"]) == len(old["edges.0.output.bias"]) + 1
+    torch.testing.assert_close({name: new[name][: len(old[name])] for name in old}, old)

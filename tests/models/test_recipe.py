@@ -1,12 +1,15 @@
 """lib/robust.libsonnet, in `transformer_adv` and added to other configs."""
 
+import json
+
 import pytest
 import torch
 from allennlp.common.checks import ConfigurationError
 
+from advsrl_plugin import InputError
 from advsrl_plugin.annotation import TARGET_DOMAIN
 from advsrl_plugin.models.teacher import Teacher
-from tests.helpers import FIXTURES, ROOT, epoch_metrics, prepare, train, with_trees
+from tests.helpers import DEV, FIXTURES, ROOT, epoch_metrics, prepare, train, with_trees
 
 TEXT = FIXTURES / "text"
 ROBUST = f"(import '{ROOT}/training_configs/lib/robust.libsonnet')"
@@ -15,12 +18,33 @@ MARKED = f"{ROBUST}.recipe(unlabelled='{FIXTURES}/conll2009/dev')"
 
 
 @pytest.mark.parametrize("name", ["transformer", "he2017_adv", "bigru", "source_labeler"])
-def test_one_line_adds_it_to_any_config(tmp_path, vectors, bert, name):
+def test_one_line_adds_it_to_other_configs(tmp_path, vectors, bert, name):
     predictor = train(tmp_path, bert if name == "transformer" else vectors, name, MARKED, epochs=2)
-    assert epoch_metrics(tmp_path / "run", "training_tag_loss")[1] > 0
-    assert "teacher" not in (tmp_path / "run/metrics_epoch_0.json").read_text()
-    assert "training_teacher_loss" in (tmp_path / "run/metrics_epoch_1.json").read_text()
+    first, last = (json.loads(f.read_text()) for f in sorted(tmp_path.glob("run/metrics_epoch_*")))
+    assert "training_teacher_loss" not in first
+    assert last["training_teacher_loss"] > 0
     assert predictor.predict_json({"words": ["We", "sold", "it"], "predicates": [1]})["verbs"]
+
+
+@pytest.mark.parametrize("name", ["adan", "kim2016"])
+def test_target_text_given_twice_is_refused_and_not_read_as_labelled(tmp_path, vectors, name):
+    with pytest.raises(RuntimeError, match="has unlabelled text already"):
+        prepare(tmp_path, vectors, name, MARKED)
+    reader = prepare(tmp_path, vectors, name, f"{ROBUST}.recipe()").trainer.data_loader.reader
+    inner = {"labelled": str(FIXTURES / "conll2009/train"), "unlabelled": str(TEXT)}
+    with pytest.raises(InputError, match="only once"):
+        list(reader.read({"labelled": inner, "unlabelled": str(TEXT)}))
+
+
+@pytest.mark.parametrize("dev", [DEV, None])
+def test_the_margin_raises_the_training_loss_if_dev_data_can_calibrate(tmp_path, bert, dev):
+    job = prepare(tmp_path, bert, "transformer_adv", dev=dev)
+    batch, model = next(iter(job.trainer.data_loader)), job.model.eval()
+    words, mask = model.encode_words(batch["tokens"])
+    [rows] = model._groups(batch["annotation"].sentences, mask)
+    scores = model.score(words, rows).roles
+    plain, training = (model.roles.train(mode).loss(scores, rows) for mode in (False, True))
+    assert training > plain + 1 if dev else training == plain
 
 
 def test_trees_are_learnt_where_there_are_any_and_prediction_needs_none(tmp_path, bert):

@@ -68,7 +68,7 @@ def loss(scaffold, features, sentences):
 
 def test_padding_target_text_and_sentences_without_a_tree_change_nothing(scaffold):
     features = torch.randn(4, 7, 8)
-    others = [replace(LONG, features={}), replace(LONG, domain=TARGET_DOMAIN)]
+    others = [replace(LONG, features={"parse": ("-",) * 7}), replace(LONG, domain=TARGET_DOMAIN)]
     alone = loss(scaffold, features[:1], [LONG]) + loss(scaffold, features[1:2, :2], [SHORT])
     torch.testing.assert_close(loss(scaffold, features, [LONG, SHORT, *others]), alone / 2)
     assert loss(scaffold, features[2:], others) == 0

@@ -39,6 +39,8 @@
 
   unlabelled(path):: if path == null then {} else {
     local labelled = super.train_data_path,
+    assert !(std.isObject(labelled) && 'unlabelled' in labelled) :
+           'this config has unlabelled text already, and a method for it: give it only once',
     train_data_path: { labelled: labelled, unlabelled: path },
   },
 

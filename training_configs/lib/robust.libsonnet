@@ -7,7 +7,11 @@ local data = import 'data.libsonnet';
   // One softmax over whole tag sequences, and unlikely arguments left out.
   sequences: { model+: { roles+: { crf: true, min_confidence: 0.35 } } },
 
-  margin: { model+: { roles+: { margin: 1 } } },
+  // It sharpens the confidences, and only dev data can set them right again.
+  margin: {
+    local config = self,
+    model+: { roles+: { margin: if 'validation_data_path' in config then 1 else 0 } },
+  },
 
   // It does nothing unless the training data has constituency trees.
   syntax: {
