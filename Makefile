@@ -50,3 +50,4 @@ bench: install
 	$(BIN)/python -m benchmarks.bigru $(FRAMES)
 	$(BIN)/python -m benchmarks.formats $(DATA)
 	$(BIN)/python -m benchmarks.interfaces $(DATA) $(if $(SMALL),--archive $(SMALL))
+	$(BIN)/python -m benchmarks.growth $(DATA)

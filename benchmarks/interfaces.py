@@ -5,6 +5,7 @@ import io
 import subprocess
 import sys
 import tempfile
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from allennlp.commands import parse_args
 from allennlp.predictors import Predictor
 from allennlp_models.structured_prediction.metrics.srl_eval_scorer import DEFAULT_SRL_EVAL_PATH
 
-from advsrl_plugin import FORMATS, ConstrainedSrlPredictor, Sentence
+from advsrl_plugin import FORMATS, ConstrainedSrlPredictor, Constraints, Sentence
 from benchmarks.harness import CONFIGS, arguments, epoch, predict, prepare, race, sample
 
 
@@ -45,14 +46,19 @@ def time_subcommands(sentences: list[Sentence], folder: Path, rounds: int) -> No
 
 
 def time_configs(sentences: list[Sentence], folder: Path, rounds: int) -> None:
-    """All on the same spans, whatever their own task."""
+    """All on the same spans, whatever their own task. Role constraints are off, since untrained
+    models would spend their time in A*, which trained ones seldom need.
+    """
     count = sum(len(sentence.predicates or ()) for sentence in sentences)
     (text := folder / "text.txt").write_text("".join(map(FORMATS["srl_text"].write, sentences)))
     print(f"\nPropositions a second, on {count}")
     for name in sorted(file.stem for file in CONFIGS.glob("*.jsonnet")):
         target = {"unlabelled": str(text)} if name in ("adan", "liu2015", "kim2016") else {}
         job = prepare(folder, name, sentences, **target)
-        predictor = ConstrainedSrlPredictor(job.model, job.trainer.data_loader.reader)
+        free = dict.fromkeys(asdict(Constraints()), False)
+        predictor = ConstrainedSrlPredictor(
+            job.model, job.trainer.data_loader.reader, constraints=free
+        )
         jobs = {"train": epoch(job.trainer), "predict": partial(predict, predictor, sentences)}
         print(f"{name:28}", *(f"{k} {count / s:6.0f}  " for k, s in race(jobs, rounds).items()))
 
