@@ -6,6 +6,7 @@ import shutil
 import sys
 from copy import deepcopy
 from pathlib import Path
+from zipfile import is_zipfile
 
 from allennlp.commands.train import train_model
 from allennlp.common import Params
@@ -32,6 +33,7 @@ def _train(job: Job, run: Run, packages: list[str]) -> None:
     if _holds(finished, job) and (run.training / "model.tar.gz").exists():
         return
     finished.unlink(missing_ok=True)
+    _remove_torn_checkpoints(run.training)
     recover = _holds(started, job) and any(run.training.glob("training_state_*.th"))
     if not recover:
         shutil.rmtree(run.training, ignore_errors=True)
@@ -48,6 +50,15 @@ def _train(job: Job, run: Run, packages: list[str]) -> None:
     finished.write_text(job.training_fingerprint)
     for checkpoint in run.training.glob("*.th"):
         checkpoint.unlink()
+
+
+def _remove_torn_checkpoints(folder: Path) -> None:
+    """AllenNLP writes each pair in place, and keeps the one before until that is done."""
+    for weights in folder.glob("model_state_*.th"):
+        pair = weights, weights.with_name(weights.name.replace("model", "training"))
+        if not all(map(is_zipfile, pair)):
+            for file in pair:
+                file.unlink(missing_ok=True)
 
 
 def _holds(marker: Path, job: Job) -> bool:

@@ -96,6 +96,9 @@ def test_a_killed_run_goes_on_from_its_checkpoint(allennlp, tmp_path, vectors):
         time.sleep(0.01)
     process.kill()
     process.wait()
+    whole = min(run.training.glob("model_state_*.th")).read_bytes()
+    (run.training / "model_state_e4_b0.th").write_bytes(whole)
+    (run.training / "training_state_e4_b0.th").write_bytes(whole[:1000])  # as if killed just then
     (out / "comparison.json").write_text('{"version": 1}')
     first_epoch = epoch_metrics(run.training, "training_duration")[0]
     assert not run.result_file.exists()
