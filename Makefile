@@ -1,4 +1,7 @@
-PYTHON ?= python3
+WANTED := $(shell cat .python-version)
+IS_WANTED := -c 'import sys; sys.exit("%d.%d" % sys.version_info[:2] != "$(WANTED)")' 2>/dev/null
+PYTHON ?= $(shell for python in python$(WANTED) python3 $$(uv python find $(WANTED) 2>/dev/null); do \
+	$$python $(IS_WANTED) && echo $$python && break; done)
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
@@ -11,20 +14,33 @@ ARCHIVE ?=
 # A trained default transformer, for the raw-text figure. Without it, that figure is left out.
 SMALL ?=
 
-.PHONY: install demo test lint bench
+.PHONY: install pins demo test lint bench
+
+# Keeps the environment $(1) if the wanted Python made it, and otherwise makes it anew.
+make_venv = @$(1)/bin/python $(IS_WANTED) || { \
+	$(or $(PYTHON),false) $(IS_WANTED) || { \
+		echo "This project needs Python $(WANTED). Install it from python.org, or with"; \
+		echo "'uv python install $(WANTED)' or 'pyenv install $(WANTED)', or name it: make PYTHON=..."; \
+		exit 1; } >&2; \
+	$(PYTHON) -m venv --clear $(1); }
+
+# An environment from another Python is out of date, whatever its age.
+ifneq ($(shell $(BIN)/python $(IS_WANTED) && echo yes),yes)
+.PHONY: $(INSTALLED)
+endif
 
 install: $(INSTALLED)
 
-$(INSTALLED): requirements.txt setup.cfg
-	$(PYTHON) -m venv $(VENV)
-	if $(BIN)/python -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then \
-		$(BIN)/pip install --quiet --no-deps -r requirements.txt -e . ; \
-	else \
-		$(BIN)/pip install --quiet -e '.[dev]' ; \
-	fi
-# allennlp-models downloads NLTK data whenever it is imported, unless it finds this folder.
-	mkdir -p $(VENV)/nltk_data/tokenizers/punkt/PY3
+$(INSTALLED): requirements.txt pyproject.toml .python-version
+	$(call make_venv,$(VENV))
+	$(BIN)/pip install --quiet --no-deps -r requirements.txt -e .
 	touch $@
+
+# Pins what a plain `pip install` resolves today.
+pins:
+	$(call make_venv,$(VENV))
+	$(BIN)/pip install --quiet --dry-run --ignore-installed --report $(VENV)/resolved.json '.[dev]'
+	$(BIN)/python .ci/pins.py $(VENV)/resolved.json requirements.txt
 
 demo: install
 	@mkdir -p runs

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-# setup.py copies the folders into a wheel. An editable install has them beside the package.
+# A wheel has the folders inside the package. An editable install has them beside the package.
 _STARTER = _PACKAGE / "starter" if (_PACKAGE / "starter").is_dir() else _PACKAGE.parent
 _FOLDERS = ("training_configs", "experiments", "fixtures")
 

@@ -1,6 +1,8 @@
-"""Says how to install AllenNLP, which pip cannot bring along after Python 3.10."""
+"""Says how to install AllenNLP, which pip cannot bring along, and lets it be imported."""
 
 from importlib.util import find_spec
+
+import advsrl_bridge  # noqa: F401 (an install with `--target` does not run the .pth file)
 
 if find_spec("allennlp") is None:
     raise ModuleNotFoundError(

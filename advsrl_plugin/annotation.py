@@ -1,7 +1,5 @@
 """What every corpus and every prediction says: sentences, their predicates and their arguments."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """What is known of predicates: the lemmas of a form, the senses of a lemma, a frame's roles."""
 
-from __future__ import annotations
-
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

@@ -11,7 +11,7 @@ from allennlp.common import Params
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer
-from transformers import AutoConfig, AutoModel, BertTokenizerFast, RobertaTokenizerFast
+from transformers import AutoConfig, AutoModel, BertTokenizer, RobertaTokenizer
 
 from advsrl_plugin import FORMATS, Argument
 from advsrl_plugin.formats.brackets import format_brackets
@@ -73,11 +73,11 @@ def tiny_transformer(folder, kind):
     """Saves a random model of 32 positions, with word pieces learnt from the fixtures."""
     text = [" ".join(sentence.words) for sentence in read(TRAIN)]
     if kind == "roberta":
-        pieces, wrapper = ByteLevelBPETokenizer(), RobertaTokenizerFast
+        pieces, wrapper = ByteLevelBPETokenizer(), RobertaTokenizer
         special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
         pieces.train_from_iterator(text, 600, special_tokens=special, show_progress=False)
     else:
-        pieces, wrapper = BertWordPieceTokenizer(), BertTokenizerFast
+        pieces, wrapper = BertWordPieceTokenizer(), BertTokenizer
         pieces.train_from_iterator(text, 600, show_progress=False)
     tokenizer = wrapper(*pieces.save_model(str(folder)))
     tokenizer.save_pretrained(folder)
@@ -85,6 +85,7 @@ def tiny_transformer(folder, kind):
     config = AutoConfig.for_model(
         kind, vocab_size=len(tokenizer), max_position_embeddings=34, initializer_range=0.2, **sizes
     )
+    config.pad_token_id = tokenizer.pad_token_id
     config.intermediate_size = config.hidden_dim = 32
     torch.manual_seed(0)
     AutoModel.from_config(config).save_pretrained(folder)

@@ -1,5 +1,3 @@
-"""CI runs this on both stacks, so each opens what the other wrote."""
-
 import json
 import shutil
 

@@ -1,6 +1,6 @@
 """The alternating updates of Yang et al. 2019, Algorithm 1."""
 
-from typing import Any, Optional
+from typing import Any
 
 import torch
 import torch.distributed as dist
@@ -22,7 +22,7 @@ class DiscriminatorStep(TrainerCallback):
     def __init__(self, serialization_dir: str, optimizer: Lazy[Optimizer]) -> None:
         super().__init__(serialization_dir)
         self._lazy_optimizer = optimizer
-        self._restored: Optional[dict[str, Any]] = None
+        self._restored: dict[str, Any] | None = None
 
     def on_start(
         self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any

@@ -1,7 +1,7 @@
 """Self-training on the target text."""
 
 from functools import partial
-from typing import Any, Optional, cast
+from typing import Any, cast
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.training import GradientDescentTrainer, TrainerCallback
@@ -48,7 +48,7 @@ class MeanTeacher(TrainerCallback):
         self._teacher_of = partial(
             Teacher, weight=weight, temperature=temperature, hidden_share=hidden_share
         )
-        self._recovered: Optional[dict[str, Any]] = None
+        self._recovered: dict[str, Any] | None = None
 
     def on_start(
         self, trainer: GradientDescentTrainer, is_primary: bool = True, **kwargs: Any

@@ -29,7 +29,7 @@ class Source(NamedTuple):
                     if match and (content := tar.extractfile(member)):
                         files[match[1]] = folder / f"{self.commit}-{number}"
                         files[match[1]].write_bytes(content.read())
-        except (tarfile.TarError, EOFError, zlib.error):
+        except tarfile.TarError, EOFError, zlib.error:
             raise InputError("this is not a whole .tar.gz archive", archive) from None
         if not files:
             raise InputError(f"expected the archive {self.url}", archive)

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from typing import Optional
 
 from allennlp.data import IndexedTokenList, Token, TokenIndexer, Vocabulary
 
@@ -68,7 +67,7 @@ class FeatureLookupIndexer(FeatureIndexer):
         super().__init__(feature, token_min_padding_length)
         self.required = None
         self._pairs = f"{feature}_lookup_labels"
-        self._table: Optional[tuple[Vocabulary, dict[str, str]]] = None
+        self._table: tuple[Vocabulary, dict[str, str]] | None = None
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
         super().count_vocab_items(token, counter)

@@ -1,7 +1,5 @@
 """The field that carries a `Sentence` to the model."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast

@@ -4,7 +4,7 @@ import logging
 import random
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, count, islice
-from typing import Any, ClassVar, Optional
+from typing import Any, ClassVar
 
 from allennlp.common import Params
 from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
@@ -46,13 +46,13 @@ class SentenceReader(DatasetReader):
 
     def __init__(
         self,
-        token_indexers: Optional[dict[str, TokenIndexer]] = None,
-        options: Optional[dict[str, Any]] = None,
+        token_indexers: dict[str, TokenIndexer] | None = None,
+        options: dict[str, Any] | None = None,
         language: str = "en",
-        pipeline: Optional[str] = None,
-        frames: Optional[str] = None,
-        unlabelled_format: Optional[str] = None,
-        max_unlabelled: Optional[int] = None,
+        pipeline: str | None = None,
+        frames: str | None = None,
+        unlabelled_format: str | None = None,
+        max_unlabelled: int | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(

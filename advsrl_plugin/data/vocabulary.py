@@ -4,7 +4,6 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Optional
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Vocabulary
@@ -37,10 +36,10 @@ class FittedVocabulary(Vocabulary):
     def fit(
         cls,
         instances: Iterable[Instance],
-        min_count: Optional[dict[str, int]] = None,
-        extends: Optional[str] = None,
+        min_count: dict[str, int] | None = None,
+        extends: str | None = None,
         syntax: bool = False,
-        serialization_dir: Optional[str] = None,
+        serialization_dir: str | None = None,
     ) -> Vocabulary:
         if serialization_dir is not None:
             require_training_data_only(serialization_dir)

@@ -9,13 +9,12 @@ import base64
 import io
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 
-T = TypeVar("T")
 Arrays = Mapping[str, np.ndarray]
 
 NAMESPACES = "*_attachment"
@@ -36,7 +35,7 @@ def attach(vocab: Vocabulary, name: str, arrays: Mapping[str, Any]) -> None:
     vocab.add_token_to_namespace(base64.b64encode(file.getbuffer()).decode(), _namespace(name))
 
 
-def attached(vocab: Vocabulary, name: str, build: Callable[[Arrays], T]) -> T:
+def attached[T](vocab: Vocabulary, name: str, build: Callable[[Arrays], T]) -> T:
     """`build` of the arrays attached under `name`. Asking again is cheap."""
     if not is_attached(vocab, name):
         raise ConfigurationError(

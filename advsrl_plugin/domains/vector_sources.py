@@ -95,5 +95,6 @@ class TransformerVectors(VectorSource):
         tokenizer = AutoTokenizer.from_pretrained(self.name).backend_tokenizer
         tokenizer.no_padding()
         with torch.random.fork_rng(devices=[]):  # --recover skips this, and must draw the same
-            embeddings = AutoModel.from_pretrained(self.name).get_input_embeddings()
+            model = AutoModel.from_pretrained(self.name, dtype="float32")
+        embeddings = model.get_input_embeddings()
         return VectorTable(embeddings.weight.detach().numpy(), tokenizer=tokenizer.to_str())

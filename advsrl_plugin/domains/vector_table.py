@@ -1,16 +1,14 @@
 """A vector for any word, from a table that needs no file."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from tokenizers import Tokenizer
 
 from advsrl_plugin.domains.attachments import Arrays
-from advsrl_plugin.domains.tokenizer_json import load_tokenizer
 
 
 class VectorTable:
@@ -25,7 +23,7 @@ class VectorTable:
         self._matrix = matrix.astype(np.float16, copy=False)
         self._rows = rows or {}
         self._tokenizer_json = tokenizer
-        self._tokenizer = load_tokenizer(tokenizer) if tokenizer else None
+        self._tokenizer = Tokenizer.from_str(tokenizer) if tokenizer else None
         self.dim: int = matrix.shape[1]
         self.vector = lru_cache(maxsize=100_000)(self._vector)
 

@@ -1,7 +1,5 @@
 """A transformer's tokenizer and configuration, kept in the vocabulary."""
 
-from __future__ import annotations
-
 import json
 import re
 from functools import lru_cache
@@ -9,10 +7,10 @@ from typing import Any
 
 import numpy as np
 from allennlp.data import Vocabulary
-from transformers import AutoConfig, AutoTokenizer, PretrainedConfig
+from tokenizers import Tokenizer
+from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig
 
 from advsrl_plugin.domains.attachments import Arrays, attach, attached, is_attached
-from advsrl_plugin.domains.tokenizer_json import load_tokenizer
 
 MAX_PIECES = 8
 """A longer word, such as a URL or a row of dashes, is read by its first pieces."""
@@ -26,7 +24,7 @@ class WordPieces:
     """All of a pretrained transformer but its weights, which are among the model's."""
 
     def __init__(self, tokenizer: str, config: dict[str, Any], max_length: int, unknown: int):
-        self._tokenizer = load_tokenizer(tokenizer)
+        self._tokenizer = Tokenizer.from_str(tokenizer)
         self._config = config
         self._unknown = unknown
         added = json.loads(tokenizer)["added_tokens"]
@@ -50,7 +48,7 @@ class WordPieces:
             ids = self._tokenizer.encode(" ".join(text[:100]), add_special_tokens=False).ids
         return ids[:MAX_PIECES] or [self._unknown]
 
-    def config(self, **changes: Any) -> PretrainedConfig:
+    def config(self, **changes: Any) -> PreTrainedConfig:
         return AutoConfig.for_model(**self._config | changes)
 
     @staticmethod

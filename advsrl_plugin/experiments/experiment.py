@@ -1,7 +1,5 @@
 """An experiment file, and the runs that it asks for."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re

@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import TypeVar
 
 import numpy as np
 
@@ -12,10 +11,8 @@ from advsrl_plugin.experiments.sections import Panel, Points, Section, Table
 from advsrl_plugin.experiments.store import Comparison, Run
 from advsrl_plugin.experiments.summary import CAPTION, points, table
 
-Key = TypeVar("Key")
 
-
-def means(runs: Iterable[Mapping[Key, float]]) -> dict[Key, float]:
+def means[Key](runs: Iterable[Mapping[Key, float]]) -> dict[Key, float]:
     """Each key's mean over the runs that have it."""
     values = defaultdict(list)
     for run in runs:

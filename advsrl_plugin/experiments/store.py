@@ -1,7 +1,5 @@
 """The folder of a comparison. docs/comparing.md describes it."""
 
-from __future__ import annotations
-
 import gzip
 import json
 from collections.abc import Iterable

@@ -20,7 +20,7 @@ def checked_config(archive: Path) -> dict[str, Any]:
                     raise InputError(f"{quote(member.name)} leads out of the archive", archive)
                 if member.name == "config.json" and (file := tar.extractfile(member)):
                     config = json.loads(file.read())
-    except (tarfile.TarError, EOFError, zlib.error, json.JSONDecodeError):
+    except tarfile.TarError, EOFError, zlib.error, json.JSONDecodeError:
         config = None
     if config is None:
         raise InputError("expected a model.tar.gz", archive)

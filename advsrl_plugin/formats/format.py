@@ -1,7 +1,5 @@
 """A file layout, and reading it from any data path."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from math import inf
-from typing import Any, NamedTuple, Optional
+from typing import Any, NamedTuple
 
 import torch
 from allennlp.common import Lazy
@@ -83,17 +83,17 @@ class AdversarialTagger(Model):
         conditioning: Lazy[Conditioning],
         encoder: Seq2SeqEncoder,
         task: str = "spans",
-        sentence_encoder: Optional[Seq2SeqEncoder] = None,
-        roles: Optional[Lazy[RoleTagger]] = None,
-        detector: Optional[Lazy[PredicateDetector]] = None,
-        senses: Optional[Lazy[SenseClassifier]] = None,
-        adversary: Optional[Lazy[DomainAdversary]] = None,
-        domains: Optional[DomainLabels] = None,
-        scaffold: Optional[Lazy[SyntaxScaffold]] = None,
+        sentence_encoder: Seq2SeqEncoder | None = None,
+        roles: Lazy[RoleTagger] | None = None,
+        detector: Lazy[PredicateDetector] | None = None,
+        senses: Lazy[SenseClassifier] | None = None,
+        adversary: Lazy[DomainAdversary] | None = None,
+        domains: DomainLabels | None = None,
+        scaffold: Lazy[SyntaxScaffold] | None = None,
         dropout: float = 0.0,
-        deltas: Optional[list[float]] = None,
-        initializer: Optional[InitializerApplicator] = None,
-        pretrained_file: Optional[str] = None,
+        deltas: list[float] | None = None,
+        initializer: InitializerApplicator | None = None,
+        pretrained_file: str | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(vocab, **kwargs)
@@ -121,7 +121,7 @@ class AdversarialTagger(Model):
         self.scaffold = None
         if scaffold and namespaces.labels(vocab, RELATIONS[0]):
             self.scaffold = scaffold.construct(vocab=vocab, word_dim=word_dim, state_dim=state_dim)
-        self.teacher: Optional[Teacher] = None  # set by the mean_teacher callback
+        self.teacher: Teacher | None = None  # set by the mean_teacher callback
         if initializer:
             initializer(self)
         if pretrained_file:
@@ -166,7 +166,7 @@ class AdversarialTagger(Model):
         self,
         tokens: TextFieldTensors,
         annotation: SentenceBatch,
-        decoding: Optional[Decoding] = None,
+        decoding: Decoding | None = None,
     ) -> list[Sentence]:
         """Labels a batch, finding predicates where none are marked. No loss, and no metrics."""
         given = sentences = annotation.sentences

@@ -1,7 +1,7 @@
 """The two baselines of Yang et al. 2019, which give each domain parameters of its own."""
 
 import copy
-from typing import Any, Optional
+from typing import Any
 
 import torch
 from allennlp.data import Vocabulary
@@ -32,7 +32,7 @@ class DomainRoleTagger(RoleTagger):
         self,
         vocab: Vocabulary,
         input_dim: int,
-        private_encoder: Optional[Seq2SeqEncoder] = None,
+        private_encoder: Seq2SeqEncoder | None = None,
         side: str = "target",
         **kwargs: Any,
     ) -> None:
@@ -42,7 +42,7 @@ class DomainRoleTagger(RoleTagger):
         self.source = _Branch(private_encoder, self.output)
         self.target = copy.deepcopy(self.source)
         del self.output
-        self.register_buffer("forked", torch.tensor(0))  # torch 1.12 cannot broadcast a bool
+        self.register_buffer("forked", torch.tensor(0))
 
     def fork(self) -> None:
         """Starts the target's parameters from the source's."""
@@ -65,7 +65,7 @@ class DomainRoleTagger(RoleTagger):
 
 
 class _Branch(nn.Module):
-    def __init__(self, encoder: Optional[Seq2SeqEncoder], output: nn.Linear) -> None:
+    def __init__(self, encoder: Seq2SeqEncoder | None, output: nn.Linear) -> None:
         super().__init__()
         self.encoder, self.output = encoder, output
 

@@ -1,7 +1,5 @@
 """A batch seen as one row for each predicate."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple, Optional
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -55,7 +55,7 @@ class RoleTagger(nn.Module, Registrable):
         self,
         vocab: Vocabulary,
         input_dim: int,
-        constraints: Optional[dict[str, bool]] = None,
+        constraints: dict[str, bool] | None = None,
         delta: float = 0.0,
         min_confidence: float = 0.0,
         crf: bool = False,
@@ -122,9 +122,9 @@ class RoleTagger(nn.Module, Registrable):
 
     def decoding(
         self,
-        delta: Optional[float] = None,
-        constraints: Optional[dict[str, bool]] = None,
-        min_confidence: Optional[float] = None,
+        delta: float | None = None,
+        constraints: dict[str, bool] | None = None,
+        min_confidence: float | None = None,
     ) -> Decoding:
         """The model's own, but for what is given."""
         decoder = self.decoder

@@ -1,7 +1,7 @@
 """The adversary on a task without predicates, such as named entities."""
 
 from collections import Counter
-from typing import Any, Optional
+from typing import Any
 
 from allennlp.common import Lazy
 from allennlp.common.checks import check_dimensions_match
@@ -37,7 +37,7 @@ class AdversarialSequenceTagger(Model):
         embedder: TextFieldEmbedder,
         encoder: Seq2SeqEncoder,
         label_encoding: str = "BIO",
-        adversary: Optional[Lazy[DomainAdversary]] = None,
+        adversary: Lazy[DomainAdversary] | None = None,
         dropout: float = 0.0,
         label_namespace: str = "labels",
         **kwargs: Any,
@@ -62,8 +62,8 @@ class AdversarialSequenceTagger(Model):
     def forward(  # type: ignore[override]
         self,
         tokens: TextFieldTensors,
-        tags: Optional[Tensor] = None,
-        metadata: Optional[list[dict[str, Any]]] = None,
+        tags: Tensor | None = None,
+        metadata: list[dict[str, Any]] | None = None,
         **unused_fields: Any,
     ) -> dict[str, Any]:
         """The `loss` if there are `tags`; outside training, also the predicted `tags`."""

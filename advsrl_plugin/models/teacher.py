@@ -1,7 +1,5 @@
 """A running average of a tagger, which teaches it on target text (Tarvainen and Valpola 2017)."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import partial

@@ -2,12 +2,9 @@
 
 from copy import deepcopy
 from functools import cache
-from typing import TypeVar
 
 import torch
 from torch import nn
-
-M = TypeVar("M", bound=nn.Module)
 
 PRECISIONS = ("auto", "bfloat16", "float32")
 
@@ -20,7 +17,7 @@ def compute_dtype(precision: str, weight: torch.Tensor) -> torch.dtype:
     return getattr(torch, precision)
 
 
-def with_bfloat16_linears(model: M) -> M:
+def with_bfloat16_linears[M: nn.Module](model: M) -> M:
     """A copy for inference, in which autocast has nothing to cast. It shares all other weights."""
     copies = {id(tensor): tensor for tensor in (*model.parameters(), *model.buffers())}
     for module in model.modules():
@@ -36,6 +33,5 @@ def has_fast_bfloat16(device: torch.device) -> bool:
     """Without hardware for it, bfloat16 is emulated, and dozens of times slower than float32."""
     if device.type == "cuda":
         return torch.cuda.get_device_capability(device) >= (8, 0)
-    # Every CPU with AMX has AVX512-BF16 too. Versions of torch that cannot tell do not use either.
-    supported = getattr(torch.cpu, "_is_avx512_bf16_supported", None)
-    return device.type == "cpu" and supported is not None and supported()
+    # Every CPU with AMX has AVX512-BF16 too.
+    return device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)

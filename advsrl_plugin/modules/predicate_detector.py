@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Optional
 
 import torch
 from allennlp.common import Registrable
@@ -36,8 +35,8 @@ class PredicateDetector(nn.Module, Registrable):
 
     @classmethod
     def for_data(
-        cls, vocab: Vocabulary, input_dim: int, encoder: Optional[Seq2SeqEncoder] = None
-    ) -> "PredicateDetector":
+        cls, vocab: Vocabulary, input_dim: int, encoder: Seq2SeqEncoder | None = None
+    ) -> PredicateDetector:
         lexicon = namespaces.lexicon(vocab)
         if lexicon.is_partial:
             return LexiconDetector(lexicon)
@@ -56,7 +55,7 @@ PredicateDetector.register("auto", constructor="for_data")(PredicateDetector)
 class TaggingDetector(PredicateDetector):
     """A BIO tagger for targets, with an `encoder` of its own if the words still need context."""
 
-    def __init__(self, input_dim: int, encoder: Optional[Seq2SeqEncoder] = None) -> None:
+    def __init__(self, input_dim: int, encoder: Seq2SeqEncoder | None = None) -> None:
         super().__init__()
         self.encoder = encoder
         if encoder is not None:

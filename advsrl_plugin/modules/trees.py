@@ -1,7 +1,5 @@
 """What a sentence's constituency tree says about each word."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from advsrl_plugin.annotation import TARGET_DOMAIN, Argument, Sentence

@@ -4,7 +4,6 @@ import json
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Optional
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.common.util import JsonDict
@@ -34,7 +33,7 @@ class _Line(dict):
     """A request from a file, or the reason why the line is none."""
 
     text: str = ""
-    error: Optional[str] = None
+    error: str | None = None
 
 
 @Predictor.register("constrained_srl")
@@ -61,11 +60,11 @@ class ConstrainedSrlPredictor(Predictor):
         model: Model,
         dataset_reader: DatasetReader,
         frozen: bool = True,
-        delta: Optional[float] = None,
-        constraints: Optional[dict[str, bool]] = None,
+        delta: float | None = None,
+        constraints: dict[str, bool] | None = None,
         input_format: str = "json",
         output_format: str = "srl_jsonl",
-        min_confidence: Optional[float] = None,
+        min_confidence: float | None = None,
     ) -> None:
         if not (
             isinstance(model, AdversarialTagger) and isinstance(dataset_reader, SentenceReader)

@@ -1,7 +1,5 @@
 """Correct, excess and missed items, and the scores that follow from them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 

@@ -100,7 +100,11 @@ def test_adan_updates_the_features_and_then_the_discriminator(tmp_path, vectors)
     job.model.adversary.register_forward_pre_hook(snapshot)
     job.run()
     changed = [
-        [name for name in parts if not all(map(torch.equal, a[name].values(), b[name].values()))]
+        [
+            name
+            for name in parts
+            if not all(map(torch.equal, a[name].values(), b[name].values(), strict=True))
+        ]
         for a, b in pairwise(snapshots[:7])
     ]
     assert changed == [["encoder"], ["head"]] * 3

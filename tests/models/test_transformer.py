@@ -1,7 +1,6 @@
 import shutil
 
 import pytest
-import torch
 from allennlp.commands.train import train_model
 from allennlp.common import Params
 from allennlp.predictors import Predictor
@@ -30,8 +29,6 @@ def test_an_argument_of_the_adversary_gives_it_the_unlabelled_text(tmp_path, ber
 @pytest.fixture(scope="module")
 def labeller(tmp_path_factory):
     """The default model, downloaded and trained on the fixtures. They have no sentence below."""
-    if torch.__version__ < "2":
-        pytest.skip("the classic stack cannot read the safetensors that hubs serve")
     folder = tmp_path_factory.mktemp("transformer")
     train_model(Params.from_file(config_file(folder, "transformer", epochs=3)), folder / "run")
     return Predictor.from_path(folder / "run/model.tar.gz")

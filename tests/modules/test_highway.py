@@ -103,7 +103,6 @@ def test_the_plain_lstm_equals_that_of_torch():
     torch.testing.assert_close(*(with_gradients(x, torch.nn.Identity(), inputs) for x in outputs))
 
 
-@pytest.mark.skipif(torch.__version__ < "2", reason="bfloat16 on a CPU needs torch 2")
 @pytest.mark.parametrize(("cell", "step"), [("lstm", lstm_step), ("gru", gru_step)])
 def test_bfloat16_is_close_to_float32(cell, step):
     encoder, inputs, mask = make(torch.float32, cell=cell, num_layers=4, precision="bfloat16")

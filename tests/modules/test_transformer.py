@@ -33,7 +33,7 @@ def stock(model, folder, words):
     return torch.stack([states[own].mean(dim=0) for own in pieces])
 
 
-@pytest.mark.parametrize("kind", ["bert", "roberta", "distilbert"])
+@pytest.mark.parametrize("kind", ["bert", "roberta", "distilbert", "modernbert"])
 def test_values_and_gradients_equal_the_stock_model(tmp_path, kind):
     folder = tiny_transformer(tmp_path, kind)
     embedder, ours = embed(folder, SENTENCES)
@@ -83,7 +83,6 @@ def test_upper_layers_can_be_left_out(bert):
     torch.testing.assert_close(ours, stock(model, bert, SENTENCES[0]), atol=1e-4, rtol=1e-4)
 
 
-@pytest.mark.skipif(torch.__version__ < "2", reason="bfloat16 on a CPU needs torch 2")
 def test_bfloat16_is_close_to_float32(bert):
     (_, exact), (embedder, ours) = (
         embed(bert, SENTENCES, precision=precision) for precision in ("float32", "bfloat16")

@@ -1,7 +1,7 @@
 """The `transformer_words` embedder."""
 
 from contextlib import nullcontext
-from typing import Optional
+from typing import Self
 
 import torch
 from allennlp.data import Vocabulary
@@ -35,17 +35,20 @@ class TransformerWordEmbedder(TokenEmbedder):
     def __init__(
         self,
         vocab: Vocabulary,
-        pretrained_file: Optional[str] = None,
-        layers: Optional[int] = None,
+        pretrained_file: str | None = None,
+        layers: int | None = None,
         precision: str = "auto",
     ) -> None:
         super().__init__()
         self._pieces = WordPieces.stored(vocab)
         self._precision = one_of(precision, PRECISIONS, "precision")
-        config = self._pieces.config(torch_dtype="float32")
-        config.num_hidden_layers = min(config.num_hidden_layers, layers or config.num_hidden_layers)
+        config = self._pieces.config(dtype="float32")
+        if layers:
+            config.num_hidden_layers = min(config.num_hidden_layers, layers)
+            if getattr(config, "layer_types", None):
+                config.layer_types = config.layer_types[:layers]
         model = (
-            AutoModel.from_pretrained(pretrained_file, config=config)
+            AutoModel.from_pretrained(pretrained_file, config=config, dtype="float32")
             if pretrained_file
             else AutoModel.from_config(config)
         )
@@ -53,13 +56,9 @@ class TransformerWordEmbedder(TokenEmbedder):
         self.transformer.pooler = None  # it would get no gradient
         self.transformer.get_input_embeddings().requires_grad_(False)
         self.train()
-        for module in self.transformer.modules():
-            # Only older versions of transformers save this range with the weights.
-            if (positions := module._buffers.get("position_ids")) is not None:
-                module.register_buffer("position_ids", positions, persistent=False)
 
-    def train(self, mode: bool = True) -> "TransformerWordEmbedder":
-        self._lowered: Optional[tuple[list[tuple[int, int]], PreTrainedModel]] = None
+    def train(self, mode: bool = True) -> Self:
+        self._lowered: tuple[list[tuple[int, int]], PreTrainedModel] | None = None
         return super().train(mode)
 
     def get_output_dim(self) -> int:

@@ -22,12 +22,7 @@ def run_padded(model: PreTrainedModel, ids: Tensor, mask: Tensor) -> Tensor:
 
 def can_run_unpadded(model: PreTrainedModel) -> bool:
     config = model.config
-    return (
-        config.model_type in _BERT_LAYOUT
-        and config.position_embedding_type == "absolute"
-        and not config.is_decoder
-        and hasattr(functional, "scaled_dot_product_attention")
-    )
+    return config.model_type in _BERT_LAYOUT and not config.is_decoder
 
 
 def run_unpadded(model: PreTrainedModel, ids: Tensor, mask: Tensor) -> Tensor:
