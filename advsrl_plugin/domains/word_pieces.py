@@ -33,7 +33,7 @@ class WordPieces:
         self.mask: int = next(masks, unknown)
         """What stands for a hidden piece."""
         marked = self._tokenizer.encode("a")
-        start, end = marked.word_to_tokens(0)
+        start, end = marked.word_to_tokens(0) or (0, 0)
         self.prefix, self.suffix = marked.ids[:start], marked.ids[end:]
         """The special pieces around a sequence."""
         self.room = max_length - len(self.prefix) - len(self.suffix)

@@ -40,7 +40,7 @@ def _fit_line(scores: np.ndarray, right: np.ndarray, counts: np.ndarray) -> tupl
     # Twenty answers that were calibrated already keep a small sample from giving a wild line.
     prior_scores, prior_right = np.array([-2.0, -2.0, 2.0, 2.0]), np.array([0, 1, 0, 1])
     prior_counts = 10 * expit(prior_scores * (2 * prior_right - 1))
-    fit = LogisticRegression(C=1e6).fit(
+    fit = LogisticRegression(alpha=1e-6).fit(
         np.append(scores, prior_scores)[:, None],
         np.append(right, prior_right),
         np.append(counts, prior_counts),

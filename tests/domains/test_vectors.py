@@ -5,7 +5,7 @@ import pytest
 import spacy
 import torch
 from allennlp.data import Token, Vocabulary
-from transformers import BertConfig, BertModel, BertTokenizerFast
+from transformers import BertConfig, BertModel, BertTokenizer
 
 from advsrl_plugin import (
     FittedVocabulary,
@@ -48,8 +48,9 @@ def test_spacy(tmp_path):
 
 def test_a_transformer_gives_the_mean_of_the_pieces(tmp_path):
     (tmp_path / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\ncat\n##s\n")
-    BertTokenizerFast(str(tmp_path / "vocab.txt")).save_pretrained(tmp_path)
-    model = BertModel(BertConfig(7, 4, 1, 1, 4))
+    BertTokenizer(str(tmp_path / "vocab.txt")).save_pretrained(tmp_path)
+    sizes = {"hidden_size": 4, "num_hidden_layers": 1, "num_attention_heads": 1}
+    model = BertModel(BertConfig(vocab_size=7, intermediate_size=4, **sizes))
     model.save_pretrained(tmp_path)
     expected = model.get_input_embeddings().weight[5:].mean(dim=0).detach().numpy()
     found = TransformerVectors(str(tmp_path)).load().vector("Cats")

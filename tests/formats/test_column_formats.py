@@ -142,7 +142,7 @@ def test_bad_input_names_file_line_and_cause(tmp_path, name, text, message):
         ("masc/conll2005/test", "conll2005", (1625, 30870, 4447)),
         ("masc/conll2009/test", "conll2009", (1625, 30870)),
         ("masc/conll2009/unlabelled", "conll2009", (1623, 29220)),
-        ("up/*.conllu", "conllu_srl", (2002, 25148, 4977, 9662)),
+        ("up/en_*.conllu", "conllu_srl", (2002, 25148, 4977, 9662)),
     ],
 )
 def test_corpora_have_their_published_counts(path, name, counts):

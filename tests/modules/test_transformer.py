@@ -46,7 +46,7 @@ def test_values_and_gradients_equal_the_stock_model(tmp_path, kind):
     ((ours + theirs) * weights).sum().backward()
     expected = dict(model.named_parameters())
     for name, weight in embedder.transformer.named_parameters():
-        if "word_embeddings" not in name:
+        if weight is not embedder.transformer.get_input_embeddings().weight:
             torch.testing.assert_close(weight.grad, expected[name].grad, atol=1e-3, rtol=1e-3)
 
 

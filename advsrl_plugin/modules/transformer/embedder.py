@@ -1,5 +1,6 @@
 """The `transformer_words` embedder."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Self
 
@@ -96,7 +97,9 @@ class TransformerWordEmbedder(TokenEmbedder):
         mask = get_mask_from_sequence_lengths(lengths, int(lengths.max()))
         weight = self.transformer.get_input_embeddings().weight
         lower = compute_dtype(self._precision, weight) == torch.bfloat16
-        run = run_unpadded if can_run_unpadded(self.transformer) else run_padded
+        run: Callable[..., Tensor] = (
+            run_unpadded if can_run_unpadded(self.transformer) else run_padded
+        )
         fixed = not (self.training or torch.is_grad_enabled())
         model = self._lowered_transformer() if lower and fixed else self.transformer
         with torch.autocast(ids.device.type, torch.bfloat16) if lower else nullcontext():

@@ -7,7 +7,7 @@ Both take `ids` (pieces,) and a `mask` (sequences, longest) with as many true va
 import torch
 from torch import Tensor
 from torch.nn import functional
-from transformers import PreTrainedModel
+from transformers import BertModel, PreTrainedModel
 from transformers.models.bert.modeling_bert import BertSelfAttention
 
 _BERT_LAYOUT = ("bert", "roberta", "xlm-roberta", "camembert")
@@ -25,7 +25,7 @@ def can_run_unpadded(model: PreTrainedModel) -> bool:
     return config.model_type in _BERT_LAYOUT and not config.is_decoder
 
 
-def run_unpadded(model: PreTrainedModel, ids: Tensor, mask: Tensor) -> Tensor:
+def run_unpadded(model: BertModel, ids: Tensor, mask: Tensor) -> Tensor:
     """BERT's layers with the model's own weights. Only attention sees any padding."""
     places = mask.flatten().nonzero().squeeze(1)
     # Padding repeats a real row, which attention then masks.
