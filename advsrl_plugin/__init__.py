@@ -1,12 +1,16 @@
 """Semantic role labelling that holds up on text unlike its training data, for AllenNLP."""
 
 from advsrl_plugin import _requirements  # noqa: F401 (first, to say what is missing)
-from advsrl_plugin.annotation import Argument, Predicate, Sentence
+
+# isort: split
+from advsrl.annotation import Argument, Predicate, Sentence
+from advsrl.decoding import Constraints
+from advsrl.errors import InputError
+from advsrl.formats import FORMATS
 from advsrl_plugin.callbacks.adversary_schedule import AdversarySchedule
 from advsrl_plugin.callbacks.best_delta import BestDelta
 from advsrl_plugin.callbacks.calibrate import Calibrate
 from advsrl_plugin.callbacks.discriminator_step import DiscriminatorStep
-from advsrl_plugin.callbacks.mean_teacher import MeanTeacher
 from advsrl_plugin.callbacks.reseed import Reseed
 from advsrl_plugin.callbacks.self_labelling import SelfLabelling
 from advsrl_plugin.commands.compare import SrlCompare
@@ -17,23 +21,22 @@ from advsrl_plugin.commands.report import SrlReport
 from advsrl_plugin.commands.score import SrlScore
 from advsrl_plugin.commands.view import SrlView
 from advsrl_plugin.data import readers
-from advsrl_plugin.data.feature_indexer import FeatureIndexer
+from advsrl_plugin.data.indexers.clusters import DomainClusterIndexer, cluster_labels
+from advsrl_plugin.data.indexers.features import FeatureIndexer
+from advsrl_plugin.data.indexers.word_pieces import WordPieceIndexer
+from advsrl_plugin.data.indexers.word_vectors import WordVectorIndexer
 from advsrl_plugin.data.sampler import PropositionTokenSampler
 from advsrl_plugin.data.sentence_reader import SentenceReader
 from advsrl_plugin.data.vocabulary import FittedVocabulary
-from advsrl_plugin.decoding import ConstrainedDecoder, Constraints
-from advsrl_plugin.domains.cluster_indexer import DomainClusterIndexer, cluster_labels
-from advsrl_plugin.domains.piece_indexer import WordPieceIndexer
-from advsrl_plugin.domains.vector_indexer import WordVectorIndexer
-from advsrl_plugin.errors import InputError
-from advsrl_plugin.formats import FORMATS
 from advsrl_plugin.models.adversarial_tagger import AdversarialTagger
-from advsrl_plugin.models.domain_role_tagger import DomainRoleTagger
 from advsrl_plugin.models.sequence_tagger import AdversarialSequenceTagger
 from advsrl_plugin.modules.adversary import DomainAdversary
+from advsrl_plugin.modules.decoder import ConstrainedDecoder
 from advsrl_plugin.modules.domain_heads import DomainHead
+from advsrl_plugin.modules.domain_role_tagger import DomainRoleTagger
 from advsrl_plugin.modules.gradient_reversal import reverse_gradient
 from advsrl_plugin.modules.highway import HighwayRnn
+from advsrl_plugin.modules.residual_lstm import ResidualLstm
 from advsrl_plugin.modules.transformer import TransformerWordEmbedder
 from advsrl_plugin.modules.vector_embedder import WordVectorEmbedder
 from advsrl_plugin.predictors.constrained_srl import ConstrainedSrlPredictor
@@ -58,10 +61,10 @@ __all__ = [
     "FittedVocabulary",
     "HighwayRnn",
     "InputError",
-    "MeanTeacher",
     "Predicate",
     "PropositionTokenSampler",
     "Reseed",
+    "ResidualLstm",
     "SelfLabelling",
     "Sentence",
     "SentenceReader",

@@ -5,11 +5,11 @@ from pathlib import Path
 from allennlp.common import Params
 from allennlp.common.params import remove_keys_from_params
 
-from advsrl_plugin.errors import InputError
-from advsrl_plugin.formats import FORMATS
-from advsrl_plugin.formats.archives import checked_config
-from advsrl_plugin.formats.files import DataPath
-from advsrl_plugin.formats.json_checks import Json
+from advsrl.errors import InputError
+from advsrl.formats import FORMATS
+from advsrl.formats.archives import checked_config
+from advsrl.formats.files import DataPath
+from advsrl.formats.json_checks import Json
 
 _ADAPTATION = ("adversary_schedule", "discriminator_step", "mean_teacher", "self_labelling")
 

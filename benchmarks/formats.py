@@ -5,10 +5,10 @@ from collections import deque
 from functools import partial
 from pathlib import Path
 
+from advsrl.formats.format import Format
+from advsrl.scoring import SCORERS
+from advsrl.scoring.corpora import score_corpora
 from advsrl_plugin import FORMATS, Sentence
-from advsrl_plugin.formats.format import Format
-from advsrl_plugin.scoring import SCORERS
-from advsrl_plugin.scoring.corpora import score_corpora
 from benchmarks.harness import arguments, race
 
 NAMES = ["conll2005", "conll2009", "conll2012", "conllu_srl", "calor", "deep_srl", "srl_jsonl"]

@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from advsrl.formats.conversion import convert
+from advsrl.scoring import SCORERS
+from advsrl.scoring.corpora import score_corpora
 from advsrl_plugin import FORMATS, Sentence
-from advsrl_plugin.formats.conversion import convert
-from advsrl_plugin.scoring import SCORERS
-from advsrl_plugin.scoring.corpora import score_corpora
 from benchmarks.harness import arguments, epoch, prepare_on_file
 
 

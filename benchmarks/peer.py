@@ -13,8 +13,8 @@ from allennlp.models import Model
 from allennlp.training import GradientDescentTrainer
 from allennlp_models.structured_prediction import SrlReader
 
+from advsrl.bio import to_tags
 from advsrl_plugin import Sentence
-from advsrl_plugin.bio import to_tags
 from benchmarks.harness import epoch
 
 

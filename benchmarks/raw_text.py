@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from allennlp.predictors import Predictor
 
+from advsrl.text.splitter import TextSplitter
 from advsrl_plugin import FORMATS, Sentence
 from advsrl_plugin.corpora.editions import verbs_only
-from advsrl_plugin.formats.text_splitter import TextSplitter
 from advsrl_plugin.metrics.reliability import Reliability
 
 
 def items(sentences: Sequence[Sentence]) -> Iterator[tuple[str, tuple, float | None]]:
-    """Each thing's kind, its characters and its confidence. `C-` pieces count apart."""
+    """Each thing's kind, its characters and its confidence. `C-` parts count apart."""
     for n, sentence in enumerate(sentences):
         yield from (("words", (n, span), None) for span in sentence.offsets or ())
         for predicate in sentence.predicates or ():

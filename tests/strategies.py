@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from hypothesis import strategies as st
 
-from advsrl_plugin import Argument, Predicate, Sentence
-from advsrl_plugin.annotation import runs
+from advsrl import Argument, Predicate, Sentence
+from advsrl.annotation import runs
 
 WORDS = st.sampled_from(["a", "Cat", "-", "*", "#", "(", ")", "_", "é", "5\u00a0000", "(V*)", "01"])
 ROLES = st.sampled_from(["A0", "A1", "C-A1", "R-A0", "AM-TMP", "C-AM-TMP"])
@@ -13,7 +13,7 @@ CONFIDENCES = st.none() | st.floats(0, 1)
 
 
 @st.composite
-def flat_pieces(draw, length, roles):
+def flat_parts(draw, length, roles):
     """Spans that do not overlap."""
     cuts = sorted({0, length, *draw(st.sets(st.integers(0, length)))})
     spans = pairwise(cuts)
@@ -28,8 +28,8 @@ def propbank_sentences(draw):
     for position in sorted(draw(st.sets(st.integers(0, len(words) - 1), max_size=3))):
         lemma = draw(st.sampled_from(["go", "e.mail"]))
         sense = draw(st.sampled_from([None, f"{lemma}.01", f"{lemma}.LV"]))
-        pieces = draw(flat_pieces(len(words), ROLES | st.sampled_from(["V", "C-V"])))
-        predicates.append(Predicate.from_pieces(((position, position + 1),), lemma, sense, pieces))
+        parts = draw(flat_parts(len(words), ROLES | st.sampled_from(["V", "C-V"])))
+        predicates.append(Predicate.from_parts(((position, position + 1),), lemma, sense, parts))
     features = {"pos": ("NN",) * len(words)} if draw(st.booleans()) else {}
     return Sentence(words, tuple(predicates), features=features)
 

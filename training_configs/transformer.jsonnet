@@ -2,6 +2,7 @@
 // docs/configs.md describes the arguments.
 local data = import 'lib/data.libsonnet';
 local inputs = import 'lib/inputs.libsonnet';
+local robust = import 'lib/robust.libsonnet';
 local training = import 'lib/training.libsonnet';
 
 function(
@@ -17,29 +18,26 @@ function(
   transformer_layers=null,
   learning_rate=null,
   task='spans',
+  adapters=null,
 )
   local name = if model_name != null then model_name else inputs.small_model(language);
   local rate =
     if learning_rate != null then learning_rate
+    else if adapters != null then 5e-4
     else if std.length(std.findSubstr('MiniLM', name)) > 0 then 2e-4
     else 5e-5;
 
   data.corpus(format, train, dev, language, reader, task, batch_tokens=1400)
-  + inputs.transformer(name, transformer_layers)
+  + inputs.transformer(name, transformer_layers, adapters)
   + training.trainer(epochs, learning_rate=0.002, transformer_rate=rate)
   + {
     model+: {
       dropout: 0.1,
       conditioning: { type: 'modulation', output_dim: 2 * hidden },
-      encoder: {
-        type: 'highway_rnn',
-        bidirectional: true,
-        input_size: 2 * hidden,
-        hidden_size: hidden,
-        num_layers: layers,
-        recurrent_dropout: 0.1,
-      },
+      encoder: { type: 'residual_lstm', hidden_size: hidden, num_layers: layers, dropout: 0.1 },
       detector: {},
-      roles+: { crf: true, min_confidence: 0.35 },
+      senses: { hidden_dim: 128, kinds: true },
+      head_words: self.task != 'dependencies',
     },
   }
+  + robust.recipe()

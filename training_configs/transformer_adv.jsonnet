@@ -1,6 +1,5 @@
-// The transformer model, trained to hold up on text unlike its training data.
+// The transformer model with the domain adversary of Marzinotto et al. 2019.
 // docs/configs.md describes the arguments.
-local robust = import 'lib/robust.libsonnet';
 local training = import 'lib/training.libsonnet';
 local transformer = import 'transformer.jsonnet';
 
@@ -19,19 +18,13 @@ function(
   task='spans',
   unlabelled=null,
   domains=null,
-  clusters=null,
-  head=null,
-  max_lambda=null,
+  clusters=5,
+  head='cnn',
+  max_lambda=1.0,
+  adapters=null,
 )
   transformer(
     train, dev, epochs, format, language, reader, model_name, layers, hidden, transformer_layers,
-    learning_rate, task
+    learning_rate, task, adapters
   )
-  + (
-    // Any of the adversary's arguments asks for it, and it then has the target text to itself.
-    if [domains, clusters, head, max_lambda] == [null, null, null, null] then robust.recipe(unlabelled)
-    else
-      local or(value, default) = if value == null then default else value;
-      robust.recipe()
-      + training.adversary(unlabelled, domains, or(clusters, 5), or(head, 'cnn'), or(max_lambda, 1.0))
-  )
+  + training.adversary(unlabelled, domains, clusters, head, max_lambda)

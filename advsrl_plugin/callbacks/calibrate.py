@@ -19,8 +19,4 @@ class Calibrate(TrainerCallback):
         is_primary: bool = True,
         **kwargs: Any,
     ) -> None:
-        model = cast(AdversarialTagger, trainer.model)
-        for prefix, part in (("", model.roles), ("predicate_", model.detector)):
-            name = f"validation__{prefix}calibration"
-            if part and f"{name}_slope" in metrics:
-                part.calibration.correct(metrics[f"{name}_slope"], metrics[f"{name}_intercept"])
+        cast(AdversarialTagger, trainer.model).calibrate()

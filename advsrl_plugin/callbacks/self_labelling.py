@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any, cast
 
 from allennlp.common.checks import ConfigurationError
-from allennlp.common.util import lazy_groups_of
 from allennlp.data import Instance
 from allennlp.training import GradientDescentTrainer, TrainerCallback
 
-from advsrl_plugin.annotation import TARGET_DOMAIN, Sentence
-from advsrl_plugin.data.sentence_field import as_batch, field_of, sentence_of
-from advsrl_plugin.formats import srl_jsonl
+from advsrl.annotation import Sentence
+from advsrl.formats import srl_jsonl
+from advsrl_plugin.data.sentence_field import field_of, sentence_of
 from advsrl_plugin.models.adversarial_tagger import AdversarialTagger
-from advsrl_plugin.models.domain_role_tagger import DomainRoleTagger
+from advsrl_plugin.modules.domain_role_tagger import DomainRoleTagger
+from advsrl_plugin.network import labeller_of
 
 
 @TrainerCallback.register("self_labelling")
@@ -74,15 +74,15 @@ class SelfLabelling(TrainerCallback):
 def _target_text(trainer: GradientDescentTrainer) -> list[Instance]:
     """From the shortest sentence to the longest."""
     instances = trainer.data_loader.iter_instances()
-    targets = (instance for instance in instances if sentence_of(instance).domain == TARGET_DOMAIN)
+    targets = (instance for instance in instances if sentence_of(instance).is_target_text)
     return sorted(targets, key=lambda i: (len(field_of(i)), field_of(i).number))
 
 
 def _label_target_text(trainer: GradientDescentTrainer) -> Iterator[Sentence]:
     """Gives each target instance its labelled sentence, and yields those."""
     model = cast(AdversarialTagger, trainer.model).eval()
-    for group in lazy_groups_of(_target_text(trainer), 64):
-        batch = as_batch(group, model.vocab, trainer.cuda_device)
-        for field, sentence in zip(map(field_of, group), model.annotate(**batch), strict=True):
-            field.sentence = replace(sentence, id=field.number)
-            yield field.sentence
+    labeller = labeller_of(model, trainer.data_loader.reader)  # type: ignore[attr-defined]
+    fields = list(map(field_of, _target_text(trainer)))
+    for field, sentence in zip(fields, labeller.label([f.sentence for f in fields]), strict=True):
+        field.sentence = replace(sentence, id=field.number)
+        yield field.sentence

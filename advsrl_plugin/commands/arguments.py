@@ -7,9 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from advsrl_plugin.errors import InputError
-from advsrl_plugin.formats.files import find_files
-from advsrl_plugin.formats.format import Format
+from advsrl.errors import InputError
+from advsrl.formats.files import find_files
+from advsrl.formats.format import Format
 
 
 def json_object(text: str) -> dict[str, Any]:

@@ -7,12 +7,12 @@ from pathlib import Path
 from allennlp.commands.subcommand import Subcommand
 from tqdm import tqdm
 
+from advsrl.formats.files import drafted
 from advsrl_plugin.commands.arguments import check_new_folder, exiting_on_bad_input
-from advsrl_plugin.experiments.experiment import Experiment
-from advsrl_plugin.experiments.runner import run_all
-from advsrl_plugin.experiments.store import SUMMARY, read_json, write_json
-from advsrl_plugin.experiments.summary import markdown, summarise
-from advsrl_plugin.formats.files import drafted
+from advsrl_plugin.comparison.experiment import Experiment
+from advsrl_plugin.comparison.runner import run_all
+from advsrl_plugin.comparison.store import SUMMARY, read_json, write_json
+from advsrl_plugin.comparison.summary import markdown, summarise
 
 
 @Subcommand.register("srl-compare")

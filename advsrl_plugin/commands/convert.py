@@ -6,9 +6,9 @@ from pathlib import Path
 
 from allennlp.commands.subcommand import Subcommand
 
+from advsrl.formats import FORMATS, WRITABLE
+from advsrl.formats.conversion import convert
 from advsrl_plugin.commands.arguments import check_output, exiting_on_bad_input, json_object
-from advsrl_plugin.formats import FORMATS, WRITABLE
-from advsrl_plugin.formats.conversion import convert
 
 
 @Subcommand.register("srl-convert")

@@ -10,24 +10,25 @@ from allennlp.commands.subcommand import Subcommand
 from allennlp.common import Tqdm
 from cached_path import cached_path
 
+from advsrl.errors import InputError
+from advsrl.formats import FORMATS, rolesets
+from advsrl.formats.files import drafted
 from advsrl_plugin.commands.arguments import check_new_folder, exiting_on_bad_input
-from advsrl_plugin.corpora import ewt
+from advsrl_plugin.corpora import ewt, propbank
 from advsrl_plugin.corpora.editions import EDITIONS
-from advsrl_plugin.corpora.sources import Source
-from advsrl_plugin.errors import InputError
-from advsrl_plugin.formats import FORMATS
-from advsrl_plugin.formats.files import drafted
+
+_SOURCES = {"propbank": ewt.PROPBANK, "treebank": ewt.TREEBANK, "frames": propbank.FRAMES}
 
 
 @Subcommand.register("srl-corpus")
 class SrlCorpus(Subcommand):
     def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:
-        summary = "Download an open semantic role corpus, and write it in three formats."
+        summary = "Download an open semantic role corpus, and write it as this project reads it."
         command = parser.add_parser(self.name, description=summary, help=summary)
-        command.add_argument("corpus", choices=["ewt"])
+        command.add_argument("corpus", choices=["ewt", "propbank"])
         command.add_argument("folder", type=Path, help="a new or empty folder")
-        for option, source in (("--propbank", ewt.PROPBANK), ("--treebank", ewt.TREEBANK)):
-            command.add_argument(option, type=Path, help=f"a local copy of {source.url}")
+        for option, source in _SOURCES.items():
+            command.add_argument(f"--{option}", type=Path, help=f"a local copy of {source.url}")
         command.set_defaults(func=_run)
         return command
 
@@ -35,16 +36,42 @@ class SrlCorpus(Subcommand):
 @exiting_on_bad_input
 def _run(args: argparse.Namespace) -> None:
     check_new_folder(args.folder)
+    for option in ("frames",) if args.corpus == "ewt" else ("propbank", "treebank"):
+        if getattr(args, option):
+            raise InputError(f"the corpus {args.corpus} does not use --{option}")
+    (_write_ewt if args.corpus == "ewt" else _write_propbank)(args)
+
+
+def _write_propbank(args: argparse.Namespace) -> None:
+    print(propbank.CREDIT)
+    with tempfile.TemporaryDirectory() as scratch:
+        found = list(propbank.read(_unpack("frames", args, Path(scratch)).values()))
+    examples = [example for _, listed in found for example in listed]
+    args.folder.mkdir(parents=True, exist_ok=True)
+    for name, lines in {
+        rolesets.FILE_NAME: (rolesets.write(roleset) for roleset, _ in found),
+        "examples.jsonl": map(FORMATS["srl_jsonl"].write, filter(None, examples)),
+        "CREDIT.txt": [propbank.CREDIT],
+    }.items():
+        with drafted(args.folder / name) as draft:
+            draft.write_text("".join(lines), encoding="utf-8")
+    left_out = examples.count(None)
+    print(
+        f"Wrote {len(found)} rolesets and {len(examples) - left_out} examples under {args.folder}"
+    )
+    print(f"Left out {left_out} examples that are damaged or unusual, or that stand in a test set")
+
+
+def _write_ewt(args: argparse.Namespace) -> None:
     print(ewt.CREDIT)
     counts: Counter[tuple[str, str]] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
-        propbank = ewt.PROPBANK.unpack(args.propbank or _download(ewt.PROPBANK), Path(scratch))
-        treebank = ewt.TREEBANK.unpack(args.treebank or _download(ewt.TREEBANK), Path(scratch))
+        roles, trees = (_unpack(name, args, Path(scratch)) for name in ("propbank", "treebank"))
         args.folder.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
             drafts = {name: stack.enter_context(drafted(args.folder / name)) for name in EDITIONS}
-            for split, name in Tqdm.tqdm(ewt.listed(propbank), desc="documents"):
-                document = ewt.join(split, name, propbank, treebank)
+            for split, name in Tqdm.tqdm(ewt.listed(roles), desc="documents"):
+                document = ewt.join(split, name, roles, trees)
                 _append(document, drafts)
                 counts[split, "kept"] += len(document.sentences)
                 counts[split, "dropped"] += document.dropped
@@ -55,12 +82,21 @@ def _run(args: argparse.Namespace) -> None:
     print(f"Wrote {', '.join(EDITIONS)} under {args.folder}")
 
 
-def _download(source: Source) -> Path:
+def _unpack(option: str, args: argparse.Namespace, folder: Path) -> dict[str, Path]:
+    """The files of a source: from the archive that the option names, or else from a download."""
+    source = _SOURCES[option]
+    if archive := getattr(args, option):
+        return source.unpack(archive, folder)
     try:
-        return cached_path(source.url)
+        download = cached_path(source.url)
     except OSError as error:
-        advice = "fetch it another way, and name the file with --propbank or --treebank"
+        advice = f"fetch it another way, and name the file with --{option}"
         raise InputError(f"cannot download it ({error}); {advice}", source.url) from None
+    try:
+        return source.unpack(download, folder)
+    except InputError:
+        download.unlink()  # the next try must not find it in the cache
+        raise InputError("the download was cut short or is wrong; try again", source.url) from None
 
 
 def _append(document: ewt.Document, folders: dict[str, Path]) -> None:

@@ -9,9 +9,9 @@ from allennlp.common import Params
 from allennlp.common.params import parse_overrides, with_overrides
 from allennlp.data import DatasetReader
 
+from advsrl.formats import FORMATS
 from advsrl_plugin.commands.arguments import check_new_folder, exiting_on_bad_input
 from advsrl_plugin.finetuning import finetuning_config
-from advsrl_plugin.formats import FORMATS
 
 
 @Subcommand.register("srl-finetune")

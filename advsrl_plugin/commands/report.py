@@ -21,6 +21,6 @@ class SrlReport(Subcommand):
 @exiting_on_bad_input
 def _run(args: argparse.Namespace) -> None:
     # Here, so that no other command waits for Matplotlib.
-    from advsrl_plugin.experiments.report import write_report
+    from advsrl_plugin.comparison.report import write_report
 
     print(f"Wrote {write_report(args.folder)}, and its figures in {args.folder / 'figures'}")

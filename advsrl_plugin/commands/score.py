@@ -6,12 +6,12 @@ from dataclasses import asdict
 
 from allennlp.commands.subcommand import Subcommand
 
+from advsrl.errors import InputError
+from advsrl.formats import FORMATS
+from advsrl.scoring import SCORERS
+from advsrl.scoring.corpora import score_corpora
+from advsrl.scoring.counts import Counts
 from advsrl_plugin.commands.arguments import exiting_on_bad_input, json_object
-from advsrl_plugin.errors import InputError
-from advsrl_plugin.formats import FORMATS
-from advsrl_plugin.scoring import SCORERS
-from advsrl_plugin.scoring.corpora import score_corpora
-from advsrl_plugin.scoring.counts import Counts
 
 # Scoring needs no words, so conll2005 takes the official scorer's bare props files too.
 _FORMATS = {**FORMATS, "conll2005": FORMATS["conll2005_props"]}

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from allennlp.commands.subcommand import Subcommand
 
+from advsrl.formats import FORMATS
+from advsrl.pages.corpus_view import write_view
+from advsrl.scoring.corpora import paired
 from advsrl_plugin.commands.arguments import check_output, exiting_on_bad_input, json_object
-from advsrl_plugin.formats import FORMATS
-from advsrl_plugin.pages.corpus_view import write_view
-from advsrl_plugin.scoring.corpora import paired
 
 
 @Subcommand.register("srl-view")

@@ -5,12 +5,13 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from advsrl_plugin.annotation import Argument, Predicate, Sentence
+from advsrl.annotation import Argument, Predicate, Sentence
+from advsrl.formats import conllu_srl
+from advsrl.formats.brackets import read_brackets
+from advsrl.formats.columns import Block, read_blocks
+from advsrl.formats.files import read_lines
+from advsrl.roles import short_role
 from advsrl_plugin.corpora.sources import Source
-from advsrl_plugin.formats import conllu_srl
-from advsrl_plugin.formats.brackets import read_brackets
-from advsrl_plugin.formats.columns import Block, read_blocks
-from advsrl_plugin.formats.files import read_lines
 
 PROPBANK = Source(
     "propbank/propbank-release",
@@ -95,7 +96,7 @@ def _agree(tree: Sentence, block: Block) -> bool:
 def _annotated(tree: Sentence, block: Block, genre: str) -> Sentence:
     rolesets = [(row, name) for row, name in enumerate(block.columns[_ROLESET]) if name != "-"]
     predicates = tuple(
-        Predicate.from_pieces(
+        Predicate.from_parts(
             ((row, row + 1),),
             roleset.rpartition(".")[0],
             roleset,
@@ -112,4 +113,4 @@ def _annotated(tree: Sentence, block: Block, genre: str) -> Sentence:
 
 
 def _short(role: str) -> str:
-    return role.replace("ARG", "A").removesuffix("-DSP")
+    return short_role(role.removesuffix("-DSP"))

@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
-from advsrl_plugin.errors import InputError
+from advsrl.errors import InputError
 
 
 class Source(NamedTuple):

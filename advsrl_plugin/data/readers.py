@@ -2,10 +2,10 @@
 
 from allennlp.data import DatasetReader
 
+from advsrl.formats import FORMATS
+from advsrl.formats.files import DataPath
+from advsrl.formats.frame_files import folder_beside
 from advsrl_plugin.data.sentence_reader import SentenceReader
-from advsrl_plugin.formats import FORMATS
-from advsrl_plugin.formats.files import DataPath
-from advsrl_plugin.formats.frame_files import folder_beside
 
 
 @DatasetReader.register("calor")

@@ -2,34 +2,13 @@
 
 import random
 from bisect import bisect
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from allennlp.data import BatchSampler, Instance
 
-from advsrl_plugin.annotation import TARGET_DOMAIN
+from advsrl.batching import within_budget
 from advsrl_plugin.data.equal_batches import agreed_count, is_distributed_worker, recut
 from advsrl_plugin.data.sentence_field import in_reading_order, sentence_of
-
-
-def within_budget(
-    order: Iterable[int], lengths: Sequence[int], budget: float, copies: Sequence[int] = ()
-) -> Iterator[list[int]]:
-    """Cuts `order` into runs of one member, or of at most `budget` tokens, and twice that padded.
-
-    A member is one row, or as many as `copies` says.
-    """
-    batch: list[int] = []
-    tokens = rows = longest = 0
-    for index in order:
-        length, count = lengths[index], copies[index] if copies else 1
-        padded = (rows + count) * max(longest, length)
-        if batch and (tokens + count * length > budget or padded > 2 * budget):
-            yield batch
-            batch, tokens, rows, longest = [], 0, 0, 0
-        batch.append(index)
-        tokens, rows, longest = tokens + count * length, rows + count, max(longest, length)
-    if batch:
-        yield batch
 
 
 @BatchSampler.register("proposition_tokens")
@@ -48,6 +27,8 @@ class PropositionTokenSampler(BatchSampler):
     shuffle : True for training, which also leaves out the sentences that are not annotated.
     target_share : Unlabelled target sentences are added to every training batch, this many for
         each labelled one and of the same lengths, on top of the budget.
+    spread : For a domain that is too large to read in every epoch, the number of epochs that its
+        sentences are spread over.
     """
 
     def __init__(
@@ -57,7 +38,9 @@ class PropositionTokenSampler(BatchSampler):
         length_noise: float = 0.2,
         shuffle: bool = True,
         target_share: float = 0.25,
+        spread: dict[str, int] | None = None,
     ) -> None:
+        self._spread, self._epoch = spread or {}, 0
         self._target_share = target_share
         self._max_tokens = max_tokens
         self._min_batches = min_batches
@@ -69,6 +52,7 @@ class PropositionTokenSampler(BatchSampler):
         seed = random.random() if self._shuffle else 0
         generator = random.Random(seed)
         batches = self._batches(instances, generator)
+        self._epoch += 1  # after --recover, the trainer asks for each earlier epoch's batches too
         if self._shuffle:
             generator.shuffle(batches)
             # With a generator of its own, a seed gives the same source batches with it and without.
@@ -85,8 +69,9 @@ class PropositionTokenSampler(BatchSampler):
         copies = [max(1, len(sentence.predicates or ())) for sentence in sentences]
         keys = {
             n: lengths[n] * (1 + self._length_noise) ** generator.uniform(-1, 1)
-            for n in in_reading_order(instances)
-            if not (self._shuffle and sentences[n].domain == TARGET_DOMAIN)
+            for place, n in enumerate(in_reading_order(instances))
+            if not (self._shuffle and sentences[n].is_target_text)
+            and (place - self._epoch) % self._spread.get(sentences[n].domain or "", 1) == 0
         }
         order = sorted(keys, key=keys.__getitem__)
         if self._shuffle:
@@ -105,7 +90,7 @@ class PropositionTokenSampler(BatchSampler):
     ) -> None:
         sentences = [sentence_of(instance) for instance in instances]
         lengths = [len(sentence.words) for sentence in sentences]
-        target = [n for n in in_reading_order(instances) if sentences[n].domain == TARGET_DOMAIN]
+        target = [n for n in in_reading_order(instances) if sentences[n].is_target_text]
         generator.shuffle(target)
         target.sort(key=lengths.__getitem__)
         target_lengths = [lengths[n] for n in target]

@@ -7,12 +7,12 @@ from typing import Any, cast
 from allennlp.data import Batch, Field, Instance, Vocabulary
 from allennlp.nn.util import move_to_device
 
-from advsrl_plugin.annotation import TARGET_DOMAIN, Sentence
-from advsrl_plugin.bio import OUTSIDE, to_tags
-from advsrl_plugin.formats import srl_jsonl
-from advsrl_plugin.formats.json_checks import Json
-from advsrl_plugin.lexicon import facts
-from advsrl_plugin.modules import namespaces
+from advsrl.annotation import Sentence
+from advsrl.bio import OUTSIDE, to_tags
+from advsrl.formats import srl_jsonl
+from advsrl.formats.json_checks import Json
+from advsrl.lexicon import facts
+from advsrl_plugin.data import namespaces
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class SentenceField(Field[Any]):
         counter[namespaces.TAGS][OUTSIDE] += 1
         if sentence.domain is not None:
             counter[namespaces.DOMAINS][sentence.domain] += 1
-        if sentence.domain == TARGET_DOMAIN:
+        if sentence.is_target_text:
             return
         for predicate in sentence.predicates or ():
             if predicate.arguments is not None:

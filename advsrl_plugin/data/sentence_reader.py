@@ -11,17 +11,17 @@ from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
 from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
-from advsrl_plugin.annotation import Sentence
-from advsrl_plugin.bio import JOINER, flatten
-from advsrl_plugin.data.feature_indexer import FeatureIndexer
+from advsrl.annotation import Sentence
+from advsrl.bio import JOINER, flatten
+from advsrl.errors import InputError, one_of
+from advsrl.formats import FORMATS
+from advsrl.formats.files import DataPath
+from advsrl.formats.format import Format
+from advsrl.formats.target_text import read_target_text
+from advsrl_plugin.data.indexers.features import FeatureIndexer
 from advsrl_plugin.data.sentence_field import SentenceField
 from advsrl_plugin.data.spacy_features import with_spacy_features
 from advsrl_plugin.data.word import Word
-from advsrl_plugin.errors import InputError, one_of
-from advsrl_plugin.formats import FORMATS
-from advsrl_plugin.formats.files import DataPath
-from advsrl_plugin.formats.format import Format
-from advsrl_plugin.formats.target_text import read_target_text
 
 logger = logging.getLogger(__name__)
 
@@ -138,8 +138,8 @@ def _reporting_overlaps(sentences: Iterable[Sentence], path: Any) -> Iterator[Se
     overlapping = 0
     for sentence in sentences:
         for predicate in sentence.predicates or ():
-            pieces = predicate.pieces()
-            overlapping += len(pieces) - sum(p.role.count(JOINER) + 1 for p in flatten(pieces))
+            parts = predicate.parts()
+            overlapping += len(parts) - sum(p.role.count(JOINER) + 1 for p in flatten(parts))
         yield sentence
     if overlapping:
         logger.warning(

@@ -10,7 +10,7 @@ from allennlp.common.checks import ConfigurationError
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from advsrl_plugin.annotation import Sentence
+from advsrl.annotation import Sentence
 
 # Each feature's annotation in a `Doc`, and its attribute on a token.
 _FEATURES = {

@@ -11,14 +11,13 @@ from allennlp.data.fields import TextField
 from allennlp.data.vocabulary import DEFAULT_NON_PADDED_NAMESPACES
 from allennlp.models.archival import extracted_archive
 
-from advsrl_plugin.annotation import TARGET_DOMAIN
+from advsrl.formats.frame_files import read_facts
+from advsrl.roles import long_role
+from advsrl_plugin.data import attachments
+from advsrl_plugin.data.indexers.fitted import FittedIndexer
+from advsrl_plugin.data.namespaces import TAGS, count_facts, labels
 from advsrl_plugin.data.sentence_field import SentenceField
-from advsrl_plugin.domains import attachments
-from advsrl_plugin.domains.fitted_indexer import FittedIndexer
-from advsrl_plugin.formats.frame_files import read_facts
-from advsrl_plugin.formats.verbs import long_role
-from advsrl_plugin.modules.namespaces import TAGS, count_facts, labels
-from advsrl_plugin.modules.trees import count_labels
+from advsrl_plugin.data.trees import count_labels
 
 
 @Vocabulary.register("fitted", constructor="fit")
@@ -55,7 +54,7 @@ class FittedVocabulary(Vocabulary):
                 frame_files.update(annotation.frame_files)
                 if syntax:
                     count_labels(annotation.sentence, counter)
-                if annotation.sentence.domain == TARGET_DOMAIN:
+                if annotation.sentence.is_target_text:
                     # Words that only it has would let the adversary tell the domains apart by id.
                     annotation.count_vocab_items(counter)
                     continue

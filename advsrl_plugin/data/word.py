@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from allennlp.data import Token
 
-from advsrl_plugin.lexicon import straighten
+from advsrl.lexicon import straighten
 
 
 class Word(Token):

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from advsrl_plugin.annotation import Sentence
+from advsrl.annotation import Sentence
+from advsrl.scoring.scorer import Scorer
 from advsrl_plugin.metrics.srl_metric import SrlMetric
-from advsrl_plugin.scoring.scorer import Scorer
 
 DELTAS = (-0.6, -0.4, -0.2, -0.1, 0.0, 0.1, 0.2, 0.4, 0.6, 0.8)
 

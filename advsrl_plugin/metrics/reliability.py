@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from advsrl_plugin.modules.calibration import log_odds
+from advsrl.labelling.calibration import Calibration, log_odds
 from advsrl_plugin.modules.tally import read_tally
 
 _BINS = 10
@@ -19,24 +19,25 @@ class Reliability:
     def __init__(self, prefix: str = "") -> None:
         self._prefix = prefix
         self._tally: Counter[tuple[float, bool]] = Counter()
+        self.correction = Calibration()
+        """The line in log odds that would best mend the confidences, as of the last `finish`."""
 
     def add(self, found: Iterable[tuple[Hashable, float | None]], gold: Container) -> None:
         self._tally.update((confidence or 0.0, item in gold) for item, confidence in found)
 
     def finish(self) -> dict[str, float]:
-        """The expected calibration error, and the line in log odds that would best mend it."""
-        tally = read_tally(self._tally, reset=True)
-        line = f"_{self._prefix}calibration_slope", f"_{self._prefix}calibration_intercept"
-        if not tally:  # without a line, the trainer would pass on the last epoch's
-            return dict(zip(line, (1.0, 0.0), strict=True))
+        """The expected calibration error. Resets the counts."""
+        self.correction = Calibration()
+        if not (tally := read_tally(self._tally, reset=True)):
+            return {}
         confidences, right, counts = np.array([(*key, n) for key, n in tally.items()]).T
         bins = np.minimum(confidences * _BINS, _BINS - 1).astype(int)
         error = np.abs(np.bincount(bins, counts * (confidences - right))).sum() / counts.sum()
-        fitted = zip(line, _fit_line(log_odds(confidences), right, counts), strict=True)
-        return {f"{self._prefix}calibration_error": float(error), **dict(fitted)}
+        self.correction = _fit_line(log_odds(confidences), right, counts)
+        return {f"{self._prefix}calibration_error": float(error)}
 
 
-def _fit_line(scores: np.ndarray, right: np.ndarray, counts: np.ndarray) -> tuple[float, float]:
+def _fit_line(scores: np.ndarray, right: np.ndarray, counts: np.ndarray) -> Calibration:
     # Twenty answers that were calibrated already keep a small sample from giving a wild line.
     prior_scores, prior_right = np.array([-2.0, -2.0, 2.0, 2.0]), np.array([0, 1, 0, 1])
     prior_counts = 10 * expit(prior_scores * (2 * prior_right - 1))
@@ -45,4 +46,4 @@ def _fit_line(scores: np.ndarray, right: np.ndarray, counts: np.ndarray) -> tupl
         np.append(right, prior_right),
         np.append(counts, prior_counts),
     )
-    return max(float(fit.coef_.item()), 0.1), float(fit.intercept_.item())
+    return Calibration(max(float(fit.coef_.item()), 0.1), float(fit.intercept_.item()))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from allennlp.training.metrics import Metric
 
-from advsrl_plugin.annotation import Sentence
+from advsrl.annotation import Sentence
+from advsrl.scoring.scorer import Scorer
 from advsrl_plugin.modules.tally import read_tally
-from advsrl_plugin.scoring.scorer import Scorer
 
 
 class SrlMetric(Metric):

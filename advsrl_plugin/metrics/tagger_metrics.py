@@ -5,13 +5,47 @@ from collections.abc import Mapping, Sequence
 
 from torch import Tensor
 
-from advsrl_plugin.annotation import Predicate, Sentence
+from advsrl.annotation import Predicate, Sentence
+from advsrl.labelling.interpreter import Interpreter, regrouped
+from advsrl.labelling.network import Scores
+from advsrl.labelling.propositions import Propositions
+from advsrl.labelling.settings import Decoding
+from advsrl.labelling.targets import Found
+from advsrl.scoring.predicates import SenseScorer, TargetScorer
+from advsrl.scoring.scorer import Scorer
 from advsrl_plugin.metrics.delta_sweep import DeltaSweep
 from advsrl_plugin.metrics.reliability import Reliability
 from advsrl_plugin.metrics.srl_metric import SrlMetric
 from advsrl_plugin.modules.tally import ratio, read_tally
-from advsrl_plugin.scoring.predicates import SenseScorer, TargetScorer
-from advsrl_plugin.scoring.scorer import Scorer
+
+
+class Validation:
+    """Labels one batch in several ways.
+
+    `sentences` are the `gold` ones with the predicates to label, and `detected` has the predicates
+    that the detector finds in each.
+    """
+
+    def __init__(
+        self,
+        interpreter: Interpreter,
+        decodings: Sequence[Decoding],
+        gold: Sequence[Sentence],
+        sentences: Sequence[Sentence],
+        detected: Found,
+    ) -> None:
+        self._interpreter, self._decodings, self._sentences = interpreter, decodings, sentences
+        self.gold, self.detected = gold, detected
+        self._predicates: list[list[Predicate]] = [[] for _ in decodings]
+
+    def add(self, scores: Scores, rows: Propositions) -> None:
+        labelled = self._interpreter.predicates(scores, rows, self._decodings)
+        for so_far, more in zip(self._predicates, labelled, strict=True):
+            so_far += more
+
+    def predictions(self) -> list[list[Sentence]]:
+        """One for each decoding."""
+        return [regrouped(self._sentences, predicates) for predicates in self._predicates]
 
 
 class TaggerMetrics:
@@ -25,20 +59,17 @@ class TaggerMetrics:
         self._targets = SrlMetric(TargetScorer)
         self._senses = SrlMetric(SenseScorer)
         self._shown = [self._roles, *[self._targets] * has_detector, *[self._senses] * has_senses]
-        self._argument_trust, self._target_trust = Reliability(), Reliability("predicate_")
+        self.argument_reliability = Reliability()
+        self.predicate_reliability = Reliability("predicate_")
         self._losses: Counter[str] = Counter()
 
     def add_losses(self, losses: Mapping[str, Tensor]) -> None:
         self._losses.update({name: loss.item() for name, loss in losses.items()}, batches=1)
 
-    def update(
-        self,
-        gold: Sequence[Sentence],
-        prediction: Sequence[Sentence],
-        sweep: Sequence[Sequence[Sentence]],
-        detected: Sequence[tuple[Predicate, ...]],
-    ) -> None:
-        """`prediction` and `sweep` have the gold predicates, and `detected` is the detector's."""
+    def update(self, validation: Validation) -> list[Sentence]:
+        """Counts a batch, and returns its prediction under the model's own decoding."""
+        gold, detected = validation.gold, validation.detected
+        prediction, *sweep = validation.predictions()
         self._roles(prediction, gold)
         self._senses(prediction, gold)
         self.sweep(sweep, gold)
@@ -49,12 +80,13 @@ class TaggerMetrics:
             self._targets([Sentence(expected.words, targets)], [expected])
             if expected.predicates is not None and not expected.partial:
                 marked = {predicate.target for predicate in expected.predicates}
-                self._target_trust.add(((p.target, p.confidence) for p in targets), marked)
+                self.predicate_reliability.add(((p.target, p.confidence) for p in targets), marked)
+        return prediction
 
     def _add_arguments(self, gold: Sequence[Predicate], predicted: Sequence[Predicate]) -> None:
         for expected, found in zip(gold, predicted, strict=True):
             if expected.arguments is not None:
-                self._argument_trust.add(
+                self.argument_reliability.add(
                     (((a.role, a.start, a.end), a.confidence) for a in found.arguments or ()),
                     {(a.role, a.start, a.end) for a in expected.arguments},
                 )
@@ -67,6 +99,6 @@ class TaggerMetrics:
             for metric in self._shown:
                 metrics.update(metric.get_metric(reset))
             if reset:
-                for whole in (self.sweep, self._argument_trust, self._target_trust):
+                for whole in (self.sweep, self.argument_reliability, self.predicate_reliability):
                     metrics.update(whole.finish())
         return metrics

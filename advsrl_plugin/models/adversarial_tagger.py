@@ -1,11 +1,12 @@
 """The one model: a semantic role labeller with an optional domain adversary."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
-from math import inf
+from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError, check_dimensions_match
@@ -17,40 +18,45 @@ from allennlp.nn import InitializerApplicator
 from allennlp.nn.util import get_text_field_mask
 from torch import Tensor, nn
 
-from advsrl_plugin.annotation import TARGET_DOMAIN, Predicate, Sentence
+from advsrl.annotation import Sentence
+from advsrl.errors import one_of
+from advsrl.formats import srl_jsonl
+from advsrl.labelling.calibration import Calibration
+from advsrl.labelling.interpreter import Interpreter
+from advsrl.labelling.network import Scores
+from advsrl.labelling.propositions import Propositions
+from advsrl.labelling.settings import Decoding
+from advsrl.labelling.tables import Tables
+from advsrl.scoring import SCORERS
+from advsrl_plugin.data import namespaces
 from advsrl_plugin.data.sentence_field import SentenceBatch
-from advsrl_plugin.errors import one_of
-from advsrl_plugin.formats import srl_jsonl
+from advsrl_plugin.data.trees import RELATIONS, Tree
 from advsrl_plugin.metrics.delta_sweep import DELTAS
-from advsrl_plugin.metrics.tagger_metrics import TaggerMetrics
-from advsrl_plugin.models.carry_over import carry_over
-from advsrl_plugin.models.domain_labels import DomainLabels
-from advsrl_plugin.models.frame_role_tagger import FrameRoleTagger
-from advsrl_plugin.models.propositions import Propositions
-from advsrl_plugin.models.role_tagger import Decoding, RoleTagger
-from advsrl_plugin.models.teacher import Teacher
-from advsrl_plugin.modules import namespaces
+from advsrl_plugin.metrics.tagger_metrics import TaggerMetrics, Validation
 from advsrl_plugin.modules.adversary import DomainAdversary
+from advsrl_plugin.modules.carry_over import carry_over
 from advsrl_plugin.modules.conditioning import Conditioning
-from advsrl_plugin.modules.predicate_detector import Found, PredicateDetector
+from advsrl_plugin.modules.domain_labels import DomainLabels
+from advsrl_plugin.modules.frame_role_tagger import FrameRoleTagger
+from advsrl_plugin.modules.head_words import HeadWordScorer
+from advsrl_plugin.modules.predicate_detector import PredicateDetector, target_loss
+from advsrl_plugin.modules.proposition_tensors import PropositionTensors
+from advsrl_plugin.modules.role_tagger import RoleTagger
 from advsrl_plugin.modules.scaffold import SyntaxScaffold
 from advsrl_plugin.modules.sense_classifier import SenseClassifier
-from advsrl_plugin.modules.trees import RELATIONS
-from advsrl_plugin.scoring import SCORERS
 
-NEEDS_DETECTOR = "Target text that marks no predicates needs a detector."
-
-_TOKENS_AT_ONCE = {"cpu": 3000, "cuda": 48_000}
-"""How many tokens of propositions are encoded together in prediction, which bounds its memory."""
 _TOKENS_IN_A_STEP = 20_000
 """The most that one sentence adds to a training step: 200 words with 100 predicates."""
 
 
 class Scored(NamedTuple):
-    propositions: Propositions
+    """What the parts make of a group of propositions."""
+
     states: Tensor
+    mask: Tensor
     roles: Tensor
-    senses: Any
+    senses: Tensor | None
+    heads: Tensor | None
 
 
 @Model.register("adversarial_tagger")
@@ -60,6 +66,7 @@ class AdversarialTagger(Model):
         tokens -> embedder -> [sentence_encoder] -+-> [detector]                once a sentence
                                                   '-> conditioning -> encoder -+-> roles
                                                                                +-> [senses]
+                                                                               +-> [head words]
                                                                                +-> [scaffold]
                                                                                '-> [adversary]
 
@@ -68,6 +75,7 @@ class AdversarialTagger(Model):
     task : `spans`, `dependencies` or `frames`, which decides how predictions are scored.
     domains : Where the adversary's labels come from: `clusters`, `gold` or `source_target`.
     scaffold : Left out unless the vocabulary has `syntax`, and the training data has trees.
+    head_words : Finds each argument's head, if the training data has heads or dependency trees.
     dropout : On the words' features, after the embedder and the sentence encoder.
     deltas : Where validation and `allennlp evaluate` sample the precision/recall curve.
     pretrained_file : An archive to take the weights from, whose vocabulary this one's `extends`.
@@ -90,6 +98,7 @@ class AdversarialTagger(Model):
         adversary: Lazy[DomainAdversary] | None = None,
         domains: DomainLabels | None = None,
         scaffold: Lazy[SyntaxScaffold] | None = None,
+        head_words: bool = False,
         dropout: float = 0.0,
         deltas: list[float] | None = None,
         initializer: InitializerApplicator | None = None,
@@ -121,78 +130,195 @@ class AdversarialTagger(Model):
         self.scaffold = None
         if scaffold and namespaces.labels(vocab, RELATIONS[0]):
             self.scaffold = scaffold.construct(vocab=vocab, word_dim=word_dim, state_dim=state_dim)
-        self.teacher: Teacher | None = None  # set by the mean_teacher callback
+        self.head_words = None
+        if head_words and namespaces.lexicon(vocab).has_head_words:
+            self.head_words = HeadWordScorer(word_dim, state_dim)
         if initializer:
             initializer(self)
         if pretrained_file:
             carry_over(load_archive(pretrained_file).model, self)
         self.task = one_of(task, SCORERS, "task")
         sweep = DELTAS if deltas is None else deltas
-        self._metrics = TaggerMetrics(SCORERS[task], sweep, bool(detector), bool(senses))
+        self.metrics = TaggerMetrics(SCORERS[task], sweep, bool(detector), bool(senses))
 
     def forward(self, tokens: TextFieldTensors, annotation: SentenceBatch) -> dict[str, Any]:
         """The `loss` on what is annotated; outside training, also each sentence's `prediction`."""
-        gold, teacher_loss = annotation.sentences, None
-        if self.teacher and self.training:
-            tokens, gold, teacher_loss = self.teacher.prepare(tokens, gold)
-        words, mask = self.encode_words(tokens)
-        losses = {"tag_loss": 0 * words.sum()}  # a batch may have no predicate at all
-        sentences, losses["predicate_loss"], found = self.find_predicates(words, mask, gold)
-        if self.scaffold and self.training:
-            losses["syntax_loss"] = self.scaffold.word_loss(words, gold)
+        gold = annotation.sentences
+        words, target_logits = self.encode(tokens)
+        trees = [Tree.of(sentence) for sentence in gold] if self.scaffold and self.training else []
+        losses = self._sentence_losses(words, target_logits, gold, trees)
+        sentences = self._with_predicates(gold, target_logits)
+        validation = None if self.training else self._validation(gold, sentences, target_logits)
 
-        decodings = [self.roles.decoding(delta) for delta in (None, *self._metrics.sweep.deltas)]
-        labelled: list[list[Predicate]] = [[] for _ in decodings]
-        groups = self._groups(sentences, mask)
-        for propositions in groups:
-            scored = self.score(words, propositions)
-            if teacher_loss:
-                losses["teacher_loss"] = teacher_loss(scored.roles, propositions)
-            for name, loss in self._losses(scored, tokens, gold).items():
-                losses[name] = losses.get(name, 0) + loss / len(groups)
-            if not self.training:
-                for own, more in zip(labelled, self._label(scored, decodings), strict=True):
-                    own += more
+        groups = self._groups(sentences)
+        for rows in groups:
+            scored = self.score(words, rows)
+            for name, loss in self._proposition_losses(scored, rows, trees).items():
+                losses[name] = losses[name] + loss / len(groups)
+            if self.adversary:
+                losses["domain_loss"] += self._domain_loss(scored, rows, tokens, gold) / len(groups)
+            if validation:
+                validation.add(self.on_host(scored), rows)
 
-        self._metrics.add_losses(losses)
-        if self.training:
-            return {"loss": sum(losses.values()) + self._zero_from_every_head()}
-        prediction, *sweep = (_regroup(sentences, predicates) for predicates in labelled)
-        self._metrics.update(gold, prediction, sweep, found)
-        return {"loss": sum(losses.values()), "prediction": prediction}
+        self.metrics.add_losses(losses)
+        if validation:
+            return {"loss": sum(losses.values()), "prediction": self.metrics.update(validation)}
+        return {"loss": sum(losses.values()) + self._zero_from_every_head()}
+
+    def encode(self, tokens: TextFieldTensors, detect: bool = True) -> tuple[Tensor, Tensor | None]:
+        """The words' features (sentences, tokens, width), and any logits of the detector."""
+        return self.encode_embedded(self.embedder(tokens), get_text_field_mask(tokens), detect)
+
+    def encode_embedded(
+        self, words: Tensor, mask: Tensor, detect: bool = True
+    ) -> tuple[Tensor, Tensor | None]:
+        words = self.dropout(words)
+        if self.sentence_encoder:
+            words = self.dropout(self.sentence_encoder(words, mask))
+        return words, self.detector(words, mask) if self.detector and detect else None
+
+    def score(self, words: Tensor, rows: Propositions) -> Scored:
+        is_target_text = [sentence.is_target_text for sentence in rows.sentences]
+        return self.score_tensors(words, PropositionTensors.of(rows, words), is_target_text)
+
+    def score_tensors(
+        self, words: Tensor, rows: PropositionTensors, is_target_text: Sequence[bool] = ()
+    ) -> Scored:
+        inputs = self.conditioning.of_sentences(words, rows)
+        states = self.encoder(inputs, rows.mask)
+        roles, senses, heads = self.roles(inputs, states, rows.mask, is_target_text), None, None
+        if self.senses:
+            senses = self.senses(torch.cat([rows.target_words(words), rows.at_target(states)], 1))
+        if self.head_words:
+            heads = self.head_words(rows.copies(self.head_words.word(words)), states)
+        return Scored(states, rows.mask, roles, senses, heads)
+
+    def outputs(self, scored: Scored) -> dict[str, Tensor]:
+        """Under their names in `Scores`. For frames, `tags` still has to wait for the frame."""
+        outputs = {"tags": scored.roles} | ({} if scored.heads is None else {"heads": scored.heads})
+        if self.senses and scored.senses is not None:
+            outputs |= self.senses.scores(scored.senses)
+        return outputs
 
     @torch.no_grad()
-    def annotate(
-        self,
-        tokens: TextFieldTensors,
-        annotation: SentenceBatch,
-        decoding: Decoding | None = None,
-    ) -> list[Sentence]:
-        """Labels a batch, finding predicates where none are marked. No loss, and no metrics."""
-        given = sentences = annotation.sentences
-        words, mask = self.encode_words(tokens)
-        if any(sentence.predicates is None for sentence in given):
-            sentences = self.find_predicates(words, mask, given)[0]
-        decodings = [decoding or self.roles.decoding()]
-        budget = _TOKENS_AT_ONCE["cuda" if mask.is_cuda else "cpu"]
-        labelled = [
-            predicate
-            for propositions in Propositions.split(sentences, mask, budget)
-            for predicate in self._label(self.score(words, propositions), decodings)[0]
-        ]
-        return [
-            _without_non_frames(sentence) if before.predicates is None else sentence
-            for before, sentence in zip(given, _regroup(sentences, labelled), strict=True)
-        ]
+    def on_host(self, scored: Scored) -> Scores:
+        """The scores leave the device in one copy."""
+        outputs, arrays = self.outputs(scored), dict[str, Any]()
+        if isinstance(self.roles, FrameRoleTagger):
+            arrays["tags"] = self.roles.given_frames(outputs.pop("tags"))
+        flat = torch.cat([t.flatten() for t in outputs.values()]).float().numpy(force=True)
+        ends = np.cumsum([tensor.numel() for tensor in outputs.values()])
+        for (name, tensor), part in zip(outputs.items(), np.split(flat, ends[:-1]), strict=True):
+            arrays[name] = part.reshape(tensor.shape)
+        return Scores(**arrays)
+
+    @cached_property
+    def interpreter(self) -> Interpreter:
+        tables = Tables(
+            task="frames" if isinstance(self.roles, FrameRoleTagger) else self.task,
+            lexicon=namespaces.lexicon(self.vocab),
+            tags=self.roles.tags,
+            lemma_rules=namespaces.lemma_rules(self.vocab),
+            sense_labels=namespaces.labels(self.vocab, namespaces.SENSES),
+            has_detector=self.detector is not None,
+            crf=self.roles.crf,
+        )
+        return Interpreter(tables)
+
+    def decoding(self) -> Decoding:
+        """The settings that the config gives, and those that training has chosen so far."""
+        return Decoding(
+            self.roles.delta.item(),
+            self.roles.min_confidence,
+            self.roles.constraints,
+            self.roles.calibration.read(),
+            self.detector.calibration.read() if self.detector else Calibration(),
+        )
+
+    def calibrate(self) -> None:
+        """Fits the confidences to the validation that has just ended."""
+        self.roles.calibration.correct(self.metrics.argument_reliability.correction)
+        if self.detector:
+            self.detector.calibration.correct(self.metrics.predicate_reliability.correction)
 
     def discriminator_loss(self, tokens: TextFieldTensors, annotation: SentenceBatch) -> Tensor:
         """The domain loss on fixed features, for the adversary's own step."""
         gold = annotation.sentences
         with torch.no_grad():
-            words, mask = self.encode_words(tokens)
-            sentences = self.find_predicates(words, mask, gold)[0]
-            groups = [self.score(words, p) for p in self._groups(sentences, mask)]
-        return self._domain_loss(groups[0], tokens, gold) if groups else words.new_zeros(())
+            words, target_logits = self.encode(tokens)
+            if not (groups := self._groups(self._with_predicates(gold, target_logits))):
+                return words.new_zeros(())
+            scored = self.score(words, groups[0])
+        return self._domain_loss(scored, groups[0], tokens, gold)
+
+    def _with_predicates(self, gold: list[Sentence], logits: Tensor | None) -> list[Sentence]:
+        """With the predicates to encode. Training has a use for no other unlabelled sentence than
+        the adversary's target text.
+        """
+        if self.training:
+            gold = [
+                s if s.is_labelled or (self.adversary and s.is_target_text) else _bare(s)
+                for s in gold
+            ]
+        if all(sentence.predicates is not None for sentence in gold):
+            return gold
+        if not self.detector:
+            if any(s.predicates is None and s.is_target_text for s in gold):
+                raise ConfigurationError("Target text that marks no predicates needs a detector.")
+            return gold
+        found = self.interpreter.targets(gold, _as_array(logits), self.decoding())
+        return [
+            replace(sentence, predicates=targets) if sentence.predicates is None else sentence
+            for sentence, targets in zip(gold, found, strict=True)
+        ]
+
+    def _validation(
+        self, gold: list[Sentence], sentences: list[Sentence], logits: Tensor | None
+    ) -> Validation:
+        decoding = self.decoding()
+        found = self.interpreter.targets(gold, _as_array(logits), decoding) if self.detector else []
+        sweep = [decoding.overridden(delta) for delta in self.metrics.sweep.deltas]
+        return Validation(self.interpreter, [decoding, *sweep], gold, sentences, found)
+
+    def _groups(self, sentences: Sequence[Sentence]) -> list[Propositions]:
+        """Of a sentence too large for one step, training takes a random part each time."""
+        largest = max(len(s.words) * len(s.predicates or ()) for s in sentences)
+        if self.training and largest <= _TOKENS_IN_A_STEP:
+            return list(Propositions.split(sentences))
+        groups = list(Propositions.split(sentences, _TOKENS_IN_A_STEP))
+        return [groups[torch.randint(len(groups), ())]] if self.training else groups
+
+    def _sentence_losses(
+        self, words: Tensor, logits: Tensor | None, gold: list[Sentence], trees: list[Tree | None]
+    ) -> dict[str, Tensor]:
+        losses: dict[str, Tensor] = defaultdict(lambda: words.new_zeros(()))
+        losses["tag_loss"] = 0 * words[0, 0].sum()  # a batch may have no predicate at all
+        losses["predicate_loss"] += 0 if logits is None else target_loss(logits, gold)
+        if self.scaffold and trees:
+            losses["syntax_loss"] = self.scaffold.word_loss(words, trees)
+        return losses
+
+    def _proposition_losses(
+        self, scored: Scored, rows: Propositions, trees: list[Tree | None]
+    ) -> dict[str, Tensor]:
+        losses = {"tag_loss": self.roles.loss(scored.roles, rows)}
+        if self.senses and scored.senses is not None:
+            losses["sense_loss"] = self.senses.loss(scored.senses, rows)
+        if self.head_words and scored.heads is not None:
+            losses["head_loss"] = self.head_words.loss(scored.heads, rows)
+        if self.scaffold and trees:
+            positions = [predicate.position for predicate in rows.predicates]
+            of_rows = [trees[n] for n in rows.sentence_ids]
+            losses["syntax_loss"] = self.scaffold.predicate_loss(scored.states, of_rows, positions)
+        return losses
+
+    def _domain_loss(
+        self, scored: Scored, rows: Propositions, tokens: TextFieldTensors, gold: list[Sentence]
+    ) -> Tensor:
+        assert self.adversary is not None
+        assert self._domains is not None
+        domains = self._domains(tokens, gold).to(scored.states.device)
+        return self.adversary(scored.states, scored.mask, domains[rows.sentence_ids])
 
     def _zero_from_every_head(self) -> Tensor | int:
         """Distributed training waits for each weight's gradient, used by the batch or not."""
@@ -201,112 +327,18 @@ class AdversarialTagger(Model):
         weights = (w for name, w in self.named_parameters() if not name.startswith("embedder."))
         return sum(0 * weight.sum() for weight in weights)
 
-    def encode_words(self, tokens: TextFieldTensors) -> tuple[Tensor, Tensor]:
-        """Shapes: (sentences, tokens, width) and (sentences, tokens)."""
-        mask = get_text_field_mask(tokens)
-        words = self.dropout(self.embedder(tokens))
-        if self.sentence_encoder:
-            words = self.dropout(self.sentence_encoder(words, mask))
-        return words, mask
-
-    def find_predicates(
-        self, words: Tensor, mask: Tensor, given: list[Sentence]
-    ) -> tuple[list[Sentence], Tensor, Found]:
-        """The sentences with the predicates to encode, the detector's loss, and all it found.
-
-        In training, a sentence without labels is of use only as target text.
-        """
-        loss, found = words.new_zeros(()), []
-        if self.detector:
-            search = not self.training or any(s.predicates is None for s in given)
-            loss, found = self.detector(words, mask, given, search)
-        elif any(s.predicates is None and s.domain == TARGET_DOMAIN for s in given):
-            raise ConfigurationError(NEEDS_DETECTOR)
-        sentences = []
-        for sentence, detected in zip_longest(given, found):
-            adapting = (self.adversary or self.teacher) and sentence.domain == TARGET_DOMAIN
-            if self.training and not (sentence.is_labelled or adapting):
-                sentence = replace(sentence, predicates=())
-            elif sentence.predicates is None:
-                sentence = replace(sentence, predicates=detected)
-            sentences.append(sentence)
-        return sentences, loss, found
-
-    def _groups(self, sentences: Sequence[Sentence], mask: Tensor) -> list[Propositions]:
-        """Of a sentence too large for one step, training takes a random part each time."""
-        largest = max(len(s.words) * len(s.predicates or ()) for s in sentences)
-        if self.training and largest <= _TOKENS_IN_A_STEP:
-            return list(Propositions.split(sentences, mask, max_tokens=inf))
-        groups = list(Propositions.split(sentences, mask, _TOKENS_IN_A_STEP))
-        return [groups[torch.randint(len(groups), ())]] if self.training else groups
-
-    def score(self, words: Tensor, propositions: Propositions) -> Scored:
-        copies = propositions.copies(words)
-        inputs = self.conditioning(copies, propositions.targets)
-        states = self.encoder(inputs, propositions.mask)
-        senses = None
-        if self.senses:
-            at_target = [propositions.at_target(features) for features in (copies, states)]
-            senses = self.senses(torch.cat(at_target, dim=1))
-        return Scored(propositions, states, self.roles(inputs, states, propositions), senses)
-
-    def _losses(
-        self, scored: Scored, tokens: TextFieldTensors, sentences: Sequence[Sentence]
-    ) -> dict[str, Tensor]:
-        rows = scored.propositions
-        losses = {"tag_loss": self.roles.loss(scored.roles, rows)}
-        if self.senses:
-            losses["sense_loss"] = self.senses.loss(scored.senses, rows.forms, rows.predicates)
-        if self.scaffold and self.training:
-            positions = rows.positions.tolist()
-            losses["syntax_loss"] = self.scaffold.predicate_loss(
-                scored.states, rows.sentences, positions
-            )
-        if self.adversary:
-            losses["domain_loss"] = self._domain_loss(scored, tokens, sentences)
-        return losses
-
-    def _domain_loss(
-        self, scored: Scored, tokens: TextFieldTensors, sentences: Sequence[Sentence]
-    ) -> Tensor:
-        assert self.adversary is not None
-        assert self._domains is not None
-        domains = self._domains(tokens, sentences).to(scored.states.device)
-        rows = scored.propositions
-        return self.adversary(scored.states, rows.mask, domains[rows.sentence_ids])
-
-    def _label(self, scored: Scored, decodings: Sequence[Decoding]) -> list[list[Predicate]]:
-        predicates = self.with_senses(scored)
-        return self.roles.decode(scored.roles, scored.propositions, predicates, decodings)
-
-    def with_senses(self, scored: Scored) -> list[Predicate]:
-        propositions = scored.propositions
-        # A corpus gives the target and the lemma. Its sense and its arguments are the answers.
-        predicates = [
-            Predicate(p.target, p.lemma, confidence=p.confidence) for p in propositions.predicates
-        ]
-        if self.senses:
-            predicates = self.senses.choose(scored.senses, propositions.forms, predicates)
-        return predicates
-
     def make_output_human_readable(self, output_dict: dict[str, Any]) -> dict[str, Any]:
         predictions = [srl_jsonl.to_json(sentence) for sentence in output_dict["prediction"]]
         return {**output_dict, "prediction": predictions}
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        metrics = self._metrics.read(self.training, reset)
+        metrics = self.metrics.read(self.training, reset)
         return {**metrics, **self.adversary.get_metrics(reset)} if self.adversary else metrics
 
 
-def _regroup(sentences: Sequence[Sentence], predicates: Iterable[Predicate]) -> list[Sentence]:
-    """The `sentences`, with their predicates replaced in order by these."""
-    remaining = iter(predicates)
-    return [
-        replace(s, predicates=tuple(next(remaining) for _ in s.predicates)) if s.predicates else s
-        for s in sentences
-    ]
+def _bare(sentence: Sentence) -> Sentence:
+    return replace(sentence, predicates=())
 
 
-def _without_non_frames(sentence: Sentence) -> Sentence:
-    kept = tuple(predicate for predicate in sentence.predicates or () if predicate.evokes)
-    return replace(sentence, predicates=kept)
+def _as_array(tensor: Tensor | None) -> np.ndarray | None:
+    return None if tensor is None else tensor.float().numpy(force=True)

@@ -13,10 +13,10 @@ from allennlp.modules.conditional_random_field.conditional_random_field import a
 from allennlp.nn.util import get_text_field_mask
 from torch import Tensor, nn
 
-from advsrl_plugin.domains.cluster_indexer import centroids, cluster_labels
+from advsrl.scoring.counts import Counts
+from advsrl_plugin.data.indexers.clusters import centroids, cluster_labels
 from advsrl_plugin.modules.adversary import DomainAdversary
 from advsrl_plugin.modules.tally import read_tally
-from advsrl_plugin.scoring.counts import Counts
 
 
 @Model.register("adversarial_sequence_tagger")

@@ -1,33 +1,21 @@
-"""Turning a model's scores into honest probabilities."""
+"""A calibration among a model's weights."""
 
-import numpy as np
 import torch
-from scipy.special import expit, logit
 from torch import Tensor, nn
 
-PLACES = 4
-"""The decimals of a confidence."""
+from advsrl.labelling.calibration import Calibration
 
 
-def log_odds(probabilities: np.ndarray) -> np.ndarray:
-    """Finite at 0 and 1 too."""
-    least = 0.5 * 10**-PLACES
-    return logit(np.clip(probabilities, least, 1 - least))
-
-
-class Calibration(nn.Module):
-    """Platt scaling: a straight line in log odds, which starts out as the identity."""
-
+class StoredCalibration(nn.Module):
     line: Tensor
 
     def __init__(self) -> None:
         super().__init__()
-        self.register_buffer("line", torch.tensor([1.0, 0.0]))
+        self.register_buffer("line", torch.tensor(Calibration()))
 
-    def forward(self, probabilities: np.ndarray) -> np.ndarray:
-        slope, intercept = self.line.tolist()
-        return expit(slope * log_odds(probabilities) + intercept).round(PLACES)
+    def read(self) -> Calibration:
+        return Calibration(*self.line.tolist())
 
-    def correct(self, slope: float, intercept: float) -> None:
-        """Applies a line that was fitted to this module's own output."""
-        self.line.mul_(slope)[1] += intercept
+    def correct(self, correction: Calibration) -> None:
+        """Applies a line that was fitted to the confidences that this one gave."""
+        self.line.copy_(torch.tensor(self.read().then(correction)))

@@ -4,6 +4,8 @@ import torch
 from allennlp.common import Registrable
 from torch import Tensor, nn
 
+from advsrl_plugin.modules.proposition_tensors import PropositionTensors
+
 
 class Conditioning(nn.Module, Registrable):
     """The tagger passes `input_dim`, the width of a word's features, to the constructor."""
@@ -16,6 +18,10 @@ class Conditioning(nn.Module, Registrable):
     def forward(self, words: Tensor, targets: Tensor) -> Tensor:
         """From `words` (propositions, tokens, width) and the mask of each target's tokens."""
         raise NotImplementedError
+
+    def of_sentences(self, words: Tensor, rows: PropositionTensors) -> Tensor:
+        """The same from `words` (sentences, tokens, width), for work that predicates can share."""
+        return self(rows.copies(words), rows.targets)
 
 
 @Conditioning.register("indicator")
@@ -83,9 +89,15 @@ class ModulationConditioning(Conditioning):
         return self.word.out_features
 
     def forward(self, words: Tensor, targets: Tensor) -> Tensor:
-        scale, shift = self.target(_mean(words, targets)).chunk(2, dim=-1)
+        return self._modulate(self.word(words), _mean(words, targets), targets)
+
+    def of_sentences(self, words: Tensor, rows: PropositionTensors) -> Tensor:
+        return self._modulate(rows.copies(self.word(words)), rows.target_means(words), rows.targets)
+
+    def _modulate(self, projected: Tensor, target: Tensor, targets: Tensor) -> Tensor:
+        scale, shift = self.target(target).chunk(2, dim=-1)
         distances = self.distance(_distance_ids(targets, self._max_distance))
-        return self.norm(torch.addcmul(distances + shift, self.word(words), 1 + scale))
+        return self.norm(torch.addcmul(distances + shift, projected, 1 + scale))
 
 
 def _mean(words: Tensor, targets: Tensor) -> Tensor:

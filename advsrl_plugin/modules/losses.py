@@ -1,10 +1,12 @@
 """The losses of the heads, all on one scale."""
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from advsrl_plugin.decoding import ConstrainedDecoder
+from advsrl.decoding.forward_backward import marginals
+from advsrl.decoding.transitions import BioTransitions
 
 IGNORE = -100
 """The label of padding, of what is not annotated, and of what training never saw."""
@@ -31,35 +33,24 @@ def with_costs(logits: Tensor, labels: Tensor, opens: Tensor, margin: float) -> 
     Each excess span costs `margin` and each missed one three times that, as told by their first
     tags, which `opens` (tags,) marks. Missed arguments are the commonest error out of domain.
     """
-    gold = functional.one_hot(labels.clamp(min=0), len(opens))
+    gold = torch.zeros_like(logits).scatter_(2, labels.clamp(min=0).unsqueeze(2), 1)
     excess, missed = 1 - gold, -gold  # the latter is short of a constant, which a softmax ignores
     return logits + margin * opens * (excess + 3 * missed)
 
 
-def crf_loss(logits: Tensor, labels: Tensor, mask: Tensor, decoder: ConstrainedDecoder) -> Tensor:
+def crf_loss(logits: Tensor, labels: np.ndarray, mask: np.ndarray, bio: BioTransitions) -> Tensor:
     """The negative log probability of each wholly labelled sequence among all BIO sequences.
 
     A wrong role counts once, as in scoring, and not once for each word of its span.
     """
-    labelled = ((labels != IGNORE) == mask).all(dim=1)
-    logits, labels, mask = logits[labelled], labels[labelled], mask[labelled]
-    gold = logits.gather(2, labels.clamp(min=0).unsqueeze(2)).squeeze(2).masked_fill(~mask, 0)
-    return (_log_normaliser(logits, mask, decoder) - gold.sum()) / max(len(logits), 1)
-
-
-def soft_crf_loss(
-    logits: Tensor, marginals: Tensor, mask: Tensor, decoder: ConstrainedDecoder
-) -> Tensor:
-    """The summed cross-entropy from distributions over sequences that have these `marginals`."""
-    return _log_normaliser(logits, mask, decoder) - _expected_score(logits, marginals)
-
-
-def _log_normaliser(logits: Tensor, mask: Tensor, decoder: ConstrainedDecoder) -> Tensor:
-    """Summed over the rows. Its gradient is the marginals, which the term of value 0 supplies."""
-    marginals, log_normalisers = decoder.marginals(logits, mask)
-    expected = _expected_score(logits, marginals)
-    return log_normalisers.sum() + (expected - expected.detach())
-
-
-def _expected_score(logits: Tensor, marginals: Tensor) -> Tensor:
-    return (marginals * logits.clamp(min=torch.finfo(logits.dtype).min)).sum()
+    labelled = ((labels != IGNORE) == mask).all(axis=1)
+    scores = logits.to(torch.promote_types(logits.dtype, torch.float32)).numpy(force=True)
+    gradient, log_normalisers = marginals(scores, mask & labelled[:, None], bio)
+    rows, tokens = (mask & labelled[:, None]).nonzero()
+    gold = rows, tokens, labels[rows, tokens]
+    gradient[gold] -= 1
+    # This term has the gradient, which is the marginals less the gold tags, and the value 0.
+    finite = logits.clamp(min=torch.finfo(logits.dtype).min)
+    linear = (finite * torch.as_tensor(gradient, device=logits.device)).sum()
+    total = float(log_normalisers.sum() - scores[gold].sum(dtype=float))
+    return (linear - linear.detach() + total) / max(int(labelled.sum()), 1)

@@ -1,5 +1,7 @@
 """The choice between bfloat16 and float32."""
 
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
 from functools import cache
 
@@ -17,14 +19,28 @@ def compute_dtype(precision: str, weight: torch.Tensor) -> torch.dtype:
     return getattr(torch, precision)
 
 
-def with_bfloat16_linears[M: nn.Module](model: M) -> M:
-    """A copy for inference, in which autocast has nothing to cast. It shares all other weights."""
+def autocast(precision: str, like: torch.Tensor) -> AbstractContextManager:
+    lower = compute_dtype(precision, like) == torch.bfloat16
+    return torch.autocast(like.device.type, torch.bfloat16) if lower else nullcontext()
+
+
+def row_step(dtype: torch.dtype, device: torch.device, rows: int) -> int:
+    """What to round a number of rows up to. On a CPU, the first bfloat16 product of each shape
+    takes twice as long as the later ones, so there should be few shapes.
+    """
+    if dtype != torch.bfloat16 or device.type != "cpu":
+        return 1
+    return 2 ** max(rows.bit_length() - 4, 2)
+
+
+def with_bfloat16_linears[M: nn.Module](model: M, fixed: Iterable[torch.Tensor]) -> M:
+    """A copy in which autocast need not cast the `fixed` weights. It shares all the others."""
     copies = {id(tensor): tensor for tensor in (*model.parameters(), *model.buffers())}
+    fixed_ids = set(map(id, fixed))
     for module in model.modules():
-        if isinstance(module, nn.Linear):
-            copies |= {
-                id(w): nn.Parameter(w.detach().bfloat16(), False) for w in module.parameters()
-            }
+        for weight in module.parameters() if isinstance(module, nn.Linear) else ():
+            if id(weight) in fixed_ids:
+                copies[id(weight)] = nn.Parameter(weight.detach().bfloat16(), requires_grad=False)
     return deepcopy(model, copies)
 
 

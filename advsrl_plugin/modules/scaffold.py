@@ -8,10 +8,9 @@ from allennlp.common import FromParams
 from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
-from advsrl_plugin.annotation import Sentence
-from advsrl_plugin.modules import namespaces
+from advsrl_plugin.data import namespaces
+from advsrl_plugin.data.trees import EDGES, RELATIONS, Tree
 from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
-from advsrl_plugin.modules.trees import EDGES, RELATIONS, Tree
 
 _POINTER_DIM = 64
 _NEARNESS = 1.5
@@ -48,19 +47,17 @@ class SyntaxScaffold(nn.Module, FromParams):
             self.far_ends.extend(_Pointer(word_dim, direction) for direction in (1, -1))
 
     def predicate_loss(
-        self, states: Tensor, sentences: Sequence[Sentence], positions: Sequence[int]
+        self, states: Tensor, trees: Sequence[Tree | None], positions: Sequence[int]
     ) -> Tensor:
-        """`states` is (propositions, tokens, width). Each row has its sentence and predicate."""
-        trees = {key: Tree.of(s) for key, s in {id(s): s for s in sentences}.items()}
-        own = (trees[id(sentence)] for sentence in sentences)
-        rows = [tree.relations(n) if tree else [] for tree, n in zip(own, positions, strict=True)]
+        """`states` is (propositions, tokens, width). Each row has its tree and its predicate."""
+        rows = [tree.relations(n) if tree else [] for tree, n in zip(trees, positions, strict=True)]
         return self._predicate_weight * _loss(self.relations, states, rows)
 
-    def word_loss(self, words: Tensor, sentences: Sequence[Sentence]) -> Tensor:
+    def word_loss(self, words: Tensor, trees: Sequence[Tree | None]) -> Tensor:
         """`words` is (sentences, tokens, width)."""
         if not self._word_weight:
             return words.new_zeros(())
-        rows = [[*t.edges(), *t.far_ends()] if t else [] for t in map(Tree.of, sentences)]
+        rows = [[*tree.edges(), *tree.far_ends()] if tree else [] for tree in trees]
         return self._word_weight * _loss([*self.edges, *self.far_ends], words, rows)
 
 

@@ -1,114 +1,97 @@
-"""Choosing a predicate's lemma and sense."""
+"""Scoring a predicate's lemma, sense and kind."""
 
-import json
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 
 import torch
 from allennlp.common import FromParams
 from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
-from advsrl_plugin.annotation import Predicate
-from advsrl_plugin.lexicon import LemmaRule, LemmaRules, entry_of, lemma_of, sense_from, sense_label
-from advsrl_plugin.modules import namespaces
+from advsrl.annotation import WORD_CLASSES
+from advsrl.labelling.propositions import Propositions
+from advsrl.labelling.senses import SenseInventory
+from advsrl.lexicon import LemmaRule, entry_of, sense_label, stem_of, word_class_of
+from advsrl_plugin.data import namespaces
 from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
 
-# How much likelier, in nats, a rule must be before the unknown lemma it gives beats a known one.
-_KNOWN_LEMMA_BONUS = 4.0
+_CLASS_IDS: dict[str | None, int] = {name: n for n, name in enumerate(WORD_CLASSES)}
 
 
 class SenseClassifier(nn.Module, FromParams):
-    """Chooses a rule from a target's form to its lemma, and then a sense label.
+    """Scores the rules from a target's form to its lemma, and the sense labels, such as `.01`.
 
-    Neither names the lemma, so a verb that training never saw gets a lemma and a sense too. A known
-    lemma takes one of its own senses, and each of those has weights of its own as well.
+    Each sense of an ambiguous lemma also has weights of its own. With `kinds` it scores the
+    predicate's word class too, if the training data has kinds or parts of speech.
     """
 
     def __init__(
-        self, vocab: Vocabulary, input_dim: int, hidden_dim: int = 300, dropout: float = 0.2
+        self,
+        vocab: Vocabulary,
+        input_dim: int,
+        hidden_dim: int = 300,
+        dropout: float = 0.2,
+        kinds: bool = False,
     ) -> None:
         super().__init__()
-        self._lexicon = namespaces.lexicon(vocab)
-        self._senses = namespaces.labels(vocab, namespaces.SENSES)
-        self._sense_ids = {label: n for n, label in enumerate(self._senses)}
-        self._pair_ids = {pair: n for n, pair in enumerate(self._lexicon.ambiguities(), 1)}
-        entries = namespaces.labels(vocab, namespaces.LEMMA_RULES)
-        self._rule_ids = {LemmaRule(*json.loads(entry)): n for n, entry in enumerate(entries)}
-        self._rules = LemmaRules(self._rule_ids)
-
+        labels = namespaces.labels(vocab, namespaces.SENSES)
+        self._ids = SenseInventory(namespaces.lexicon(vocab), namespaces.lemma_rules(vocab), labels)
         self.hidden = nn.Sequential(
             nn.Linear(input_dim, hidden_dim), nn.ReLU(), nn.Dropout(dropout)
         )
         # A corpus may have no lemmas or no senses.
-        self.rules = nn.Linear(hidden_dim, max(len(self._rule_ids), 1))
-        self.labels = nn.Linear(hidden_dim, max(len(self._senses), 1))
+        self.rules = nn.Linear(hidden_dim, max(len(self._ids.rule_ids), 1))
+        self.labels = nn.Linear(hidden_dim, max(len(labels), 1))
         self.pairs = nn.Embedding.from_pretrained(
-            torch.zeros(len(self._pair_ids) + 1, hidden_dim), freeze=False, padding_idx=0
+            torch.zeros(len(self._ids.pair_ids) + 1, hidden_dim), freeze=False, padding_idx=0
         )
+        has_kinds = kinds and self._ids.lexicon.kinds
+        self.kinds = nn.Linear(hidden_dim, len(WORD_CLASSES)) if has_kinds else None
 
     def row_names(self) -> dict[str, Sequence[Hashable]]:
-        return {"pairs.weight": [None, *self._pair_ids]}
+        return {"pairs.weight": [None, *self._ids.pair_ids]}
 
     def forward(self, targets: Tensor) -> Tensor:
-        """From each target's features to what `loss` and `choose` take."""
+        """From each target's features to what `loss` and `scores` take."""
         return self.hidden(targets)
 
-    def loss(self, hidden: Tensor, forms: Sequence[str], gold: Sequence[Predicate]) -> Tensor:
-        lemmas = [entry_of(*pair) for pair in zip(gold, forms, strict=True)]
-        rules, senses = [], []
-        for form, lemma, predicate in zip(forms, lemmas, gold, strict=True):
-            rule = LemmaRule.between(form, lemma) if lemma else None
-            rules.append(self._rule_ids.get(rule, IGNORE) if rule else IGNORE)
-            senses.append(self._sense_ids.get(sense_label(predicate) or "", IGNORE))
-        rule_ids, sense_ids = torch.tensor([rules, senses], device=hidden.device)
+    def scores(self, hidden: Tensor) -> dict[str, Tensor]:
+        """Under their names in `Scores`."""
+        return {
+            "lemma_rules": self.rules(hidden),
+            "sense_labels": self.labels(hidden),
+            "sense_pairs": hidden @ self.pairs.weight.t(),
+            **({"kinds": self.kinds(hidden)} if self.kinds else {}),
+        }
+
+    def loss(self, hidden: Tensor, rows: Propositions) -> Tensor:
+        lemmas, gold = [], []
+        for sentence, predicate, form in zip(
+            rows.sentences, rows.predicates, rows.forms, strict=True
+        ):
+            lemmas.append(entry_of(predicate, form))
+            stem = stem_of(sentence, predicate, form)
+            rule = self._ids.rule_ids.get(LemmaRule.between(form, stem), IGNORE) if stem else IGNORE
+            label = self._ids.label_ids.get(sense_label(predicate) or "", IGNORE)
+            word_class = None if sentence.is_target_text else word_class_of(sentence, predicate)
+            gold.append((rule, label, _CLASS_IDS.get(word_class, IGNORE)))
+        rules, labels, classes = torch.tensor(gold, device=hidden.device).unbind(1)
 
         open_logits = self.labels(hidden)
         logits = self._narrow(open_logits, hidden, lemmas)
-        unlisted = logits.gather(1, sense_ids.clamp(min=0).unsqueeze(1)).squeeze(1).isneginf()
+        unlisted = logits.gather(1, labels.clamp(min=0).unsqueeze(1)).squeeze(1).isneginf()
         return (
-            summed_cross_entropy(self.rules(hidden), rule_ids)
-            + summed_cross_entropy(open_logits, sense_ids)
-            + summed_cross_entropy(logits, sense_ids.masked_fill(unlisted, IGNORE))
+            summed_cross_entropy(self.rules(hidden), rules)
+            + summed_cross_entropy(open_logits, labels)
+            + summed_cross_entropy(logits, labels.masked_fill(unlisted, IGNORE))
+            + (summed_cross_entropy(self.kinds(hidden), classes) if self.kinds else 0)
         )
-
-    def choose(
-        self, hidden: Tensor, forms: Sequence[str], predicates: Sequence[Predicate]
-    ) -> list[Predicate]:
-        """The `predicates`, each with a sense, and with a lemma unless it came with one."""
-        rule_scores = self.rules(hidden).detach().cpu().numpy()
-        lemmas = [
-            lemma_of(predicate) or self._best_lemma(form, scores)
-            for predicate, form, scores in zip(predicates, forms, rule_scores, strict=True)
-        ]
-        best = self._narrow(self.labels(hidden), hidden, lemmas).argmax(dim=1).tolist()
-        return [
-            replace(
-                p, lemma=lemma, sense=sense_from(lemma, self._senses[n]) if self._senses else None
-            )
-            for p, lemma, n in zip(predicates, lemmas, best, strict=True)
-        ]
 
     def _narrow(self, logits: Tensor, hidden: Tensor, lemmas: Sequence[str | None]) -> Tensor:
         """The `logits` with each known lemma's own senses alone left in."""
         listed = [
-            (row, self._sense_ids[label], self._pair_ids.get((lemma or "", label), 0))
-            for row, lemma in enumerate(lemmas)
-            for label in self._lexicon.senses(lemma)
+            (row, *ids) for row, lemma in enumerate(lemmas) for ids in self._ids.senses(lemma)
         ]
         rows, labels, pairs = logits.new_tensor(listed, dtype=torch.long).view(-1, 3).unbind(1)
-        own = (self.pairs(pairs) * hidden[rows]).sum(dim=1)
+        pair_scores = (self.pairs(pairs) * hidden[rows]).sum(dim=1)
         barred = torch.zeros_like(logits).index_fill_(0, rows, -torch.inf)
-        return logits + barred.index_put((rows, labels), own)
-
-    def _best_lemma(self, form: str, scores: Sequence[float]) -> str | None:
-        seen = [LemmaRule.between(form, lemma) for lemma in self._lexicon.forms.get(form, ())]
-        rules = seen or self._rules.fitting(form)
-
-        def score(rule: LemmaRule) -> float:
-            known = rule.apply(form) in self._lexicon.lemmas
-            return scores[self._rule_ids[rule]] + _KNOWN_LEMMA_BONUS * known
-
-        if not rules:
-            return form if self._rule_ids else None
-        return max(rules, key=score).apply(form)
+        return logits + barred.index_put((rows, labels), pair_scores)

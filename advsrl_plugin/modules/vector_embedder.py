@@ -5,7 +5,7 @@ from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
 from torch import Tensor, nn
 
-from advsrl_plugin.domains.vector_sources import VectorSource
+from advsrl_plugin.data.vector_sources import VectorSource
 
 
 @TokenEmbedder.register("word_vectors")
@@ -47,11 +47,6 @@ class WordVectorEmbedder(TokenEmbedder):
 
     def get_output_dim(self) -> int:
         return self._embedding_dim
-
-    def hide(self, hidden: Tensor, ids: Tensor, vectors: Tensor) -> dict[str, Tensor]:
-        """The arguments of `forward`, with the `hidden` (batch, words) as unknown words."""
-        vectors = vectors.masked_fill(hidden.unsqueeze(2), 0)
-        return {"ids": ids.masked_fill(hidden, self._unknown), "vectors": vectors}
 
     def forward(self, ids: Tensor, vectors: Tensor) -> Tensor:
         embedded = self.projection(vectors)

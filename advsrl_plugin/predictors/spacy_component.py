@@ -10,10 +10,10 @@ from allennlp.predictors import Predictor
 from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
-from advsrl_plugin.annotation import MAX_WORDS, Predicate, Sentence
-from advsrl_plugin.errors import quote
-from advsrl_plugin.formats.archives import checked_config
-from advsrl_plugin.formats.text_splitter import sentence_tokens
+from advsrl.annotation import MAX_WORDS, Predicate, Sentence
+from advsrl.errors import quote
+from advsrl.formats.archives import checked_config
+from advsrl.text.splitter import sentence_tokens
 from advsrl_plugin.predictors.constrained_srl import ConstrainedSrlPredictor
 from advsrl_spacy import Proposition, Role
 

@@ -12,10 +12,10 @@ local twice(namespace) = { vocabulary+: { min_count+: { [namespace]: 2 } } };
     if language == 'en' then 'all-MiniLM-L6-v2' else 'paraphrase-multilingual-MiniLM-L12-v2'
   ),
 
-  transformer(name, layers):: input(
+  transformer(name, layers, adapters):: input(
     'transformer',
     { type: 'transformer_words', model_name: name },
-    { type: 'transformer_words', pretrained_file: name, layers: layers },
+    { type: 'transformer_words', pretrained_file: name, layers: layers, adapters: adapters },
   ),
 
   // A name that ends like a vector file's or a spaCy package's is one, and any other is a

@@ -1,8 +1,6 @@
 // What raises F1 on text unlike the training data, to add to any config. See docs/adapting.md.
-local data = import 'data.libsonnet';
-
 {
-  recipe(unlabelled=null):: $.sequences + $.margin + $.syntax + $.teacher(unlabelled),
+  recipe():: $.sequences + $.margin + $.syntax,
 
   // One softmax over whole tag sequences, and unlikely arguments left out.
   sequences: { model+: { roles+: { crf: true, min_confidence: 0.35 } } },
@@ -20,9 +18,5 @@ local data = import 'data.libsonnet';
       local in_context = 'transformer' in self.embedder.token_embedders || 'sentence_encoder' in self,
       scaffold: { word_weight: if in_context then 0.02 else 0 },
     },
-  },
-
-  teacher(unlabelled):: if unlabelled == null then {} else data.unlabelled(unlabelled) + {
-    trainer+: { callbacks+: [{ type: 'mean_teacher' }] },
   },
 }

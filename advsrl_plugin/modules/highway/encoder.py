@@ -5,7 +5,7 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.modules import Seq2SeqEncoder
 from torch import Tensor, nn
 
-from advsrl_plugin.errors import one_of
+from advsrl.errors import one_of
 from advsrl_plugin.modules.highway.gru import GruCell
 from advsrl_plugin.modules.highway.layer import HighwayLayer
 from advsrl_plugin.modules.highway.lstm import LstmCell

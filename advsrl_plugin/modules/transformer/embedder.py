@@ -1,21 +1,27 @@
 """The `transformer_words` embedder."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
 from typing import Self
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
 from allennlp.modules import TokenEmbedder
-from allennlp.nn.util import get_mask_from_sequence_lengths
 from torch import Tensor
+from torch.nn import functional
 from transformers import AutoModel, PreTrainedModel
 
-from advsrl_plugin.domains.word_pieces import WordPieces
-from advsrl_plugin.errors import one_of
-from advsrl_plugin.modules.precision import PRECISIONS, compute_dtype, with_bfloat16_linears
+from advsrl.errors import one_of
+from advsrl.text.piece_batch import PieceBatch, lay_out
+from advsrl_plugin.data.pretrained import Pretrained
+from advsrl_plugin.modules.precision import (
+    PRECISIONS,
+    autocast,
+    compute_dtype,
+    row_step,
+    with_bfloat16_linears,
+)
+from advsrl_plugin.modules.transformer.adapters import add_adapters
 from advsrl_plugin.modules.transformer.runners import can_run_unpadded, run_padded, run_unpadded
-from advsrl_plugin.modules.transformer.windows import windows
 
 
 @TokenEmbedder.register("transformer_words")
@@ -30,6 +36,7 @@ class TransformerWordEmbedder(TokenEmbedder):
     pretrained_file : The indexer's `model_name`. Under this name, AllenNLP leaves it out when it
         loads an archive, which therefore fetches nothing.
     layers : Keeps only this many of the lowest layers.
+    adapters : The rank of LoRA adapters on every linear layer. Only they are then trained.
     precision : `bfloat16`, `float32`, or `auto` for bfloat16 where the hardware makes it fast.
     """
 
@@ -38,76 +45,68 @@ class TransformerWordEmbedder(TokenEmbedder):
         vocab: Vocabulary,
         pretrained_file: str | None = None,
         layers: int | None = None,
+        adapters: int | None = None,
         precision: str = "auto",
     ) -> None:
         super().__init__()
-        self._pieces = WordPieces.stored(vocab)
+        self.pretrained = Pretrained.stored(vocab)
         self._precision = one_of(precision, PRECISIONS, "precision")
-        config = self._pieces.config(dtype="float32")
-        if layers:
+        config = self.pretrained.config(dtype="float32")
+        if layers is not None:
+            # An archive may ask for more than there are, which earlier releases let pass.
+            if layers < 1 or (pretrained_file and layers > config.num_hidden_layers):
+                raise ConfigurationError(
+                    f"The transformer has {config.num_hidden_layers} layers, not {layers}."
+                )
             config.num_hidden_layers = min(config.num_hidden_layers, layers)
             if getattr(config, "layer_types", None):
                 config.layer_types = config.layer_types[:layers]
-        model = (
-            AutoModel.from_pretrained(pretrained_file, config=config, dtype="float32")
-            if pretrained_file
-            else AutoModel.from_config(config)
-        )
+        if pretrained_file:
+            model = AutoModel.from_pretrained(
+                pretrained_file, config=config, dtype="float32", revision=self.pretrained.revision
+            )
+        else:
+            model = AutoModel.from_config(config)
         self.transformer = model.get_encoder() if config.is_encoder_decoder else model
         self.transformer.pooler = None  # it would get no gradient
         self.transformer.get_input_embeddings().requires_grad_(False)
+        if adapters is not None:
+            add_adapters(self.transformer, adapters)
         self.train()
 
     def train(self, mode: bool = True) -> Self:
-        self._lowered: tuple[list[tuple[int, int]], PreTrainedModel] | None = None
+        self._bfloat16_copy: tuple[list[tuple[int, int]], PreTrainedModel] | None = None
         return super().train(mode)
 
     def get_output_dim(self) -> int:
         return self.transformer.config.hidden_size
 
-    def hide(
-        self, hidden: Tensor, pieces: Tensor, counts: Tensor, mask: Tensor
-    ) -> dict[str, Tensor]:
-        """The arguments of `forward`, with the pieces of the `hidden` (batch, words) masked."""
-        real = get_mask_from_sequence_lengths(counts.sum(dim=1), pieces.size(1))
-        masked = real.masked_scatter(real, hidden.flatten().repeat_interleave(counts.flatten()))
-        pieces = pieces.masked_fill(masked, self._pieces.mask)
-        return {"pieces": pieces, "counts": counts, "mask": mask}
-
     def forward(self, pieces: Tensor, counts: Tensor, mask: Tensor) -> Tensor:
         """From `pieces` (batch, pieces) and each word's number of them to (batch, words, width)."""
-        prefix, suffix = self._pieces.prefix, self._pieces.suffix
-        ids: list[int] = []
-        lengths: list[int] = []
-        kept: list[int] = []
-        for row, length in zip(pieces.tolist(), counts.sum(dim=1).tolist(), strict=True):
-            for start, first, last, end in windows(length, self._pieces.room):
-                shift = len(ids) + len(prefix) - start
-                kept += range(first + shift, last + shift)
-                ids += prefix + row[start:end] + suffix
-                lengths.append(len(prefix) + end - start + len(suffix))
-        states = self._encode(pieces.new_tensor(ids), pieces.new_tensor(lengths))
-        states = states.index_select(0, pieces.new_tensor(kept))
-
-        sums = states.new_zeros(counts.numel(), states.size(1))
-        sums.index_add_(0, torch.repeat_interleave(counts.flatten()), states)
-        return sums.view(*mask.shape, -1) / counts.clamp(min=1).unsqueeze(2)
-
-    def _encode(self, ids: Tensor, lengths: Tensor) -> Tensor:
-        mask = get_mask_from_sequence_lengths(lengths, int(lengths.max()))
         weight = self.transformer.get_input_embeddings().weight
-        lower = compute_dtype(self._precision, weight) == torch.bfloat16
-        run: Callable[..., Tensor] = (
-            run_unpadded if can_run_unpadded(self.transformer) else run_padded
+        ids, sizes = pieces.numpy(force=True).tolist(), counts.numpy(force=True)
+        step = row_step(compute_dtype(self._precision, weight), weight.device, int(sizes.sum()))
+        arrays = lay_out(ids, sizes, self.pretrained.pieces, step)
+        batch = PieceBatch(*(torch.as_tensor(array, device=weight.device) for array in arrays))
+        with autocast(self._precision, weight):
+            states = self.encode_pieces(batch, self._for_precision(weight)).to(weight.dtype)
+        rows, weights = batch.word_rows.flatten(0, 1), batch.word_weights.flatten(0, 1)
+        means = functional.embedding_bag(
+            rows, states, mode="sum", per_sample_weights=weights.to(weight.dtype)
         )
-        fixed = not (self.training or torch.is_grad_enabled())
-        model = self._lowered_transformer() if lower and fixed else self.transformer
-        with torch.autocast(ids.device.type, torch.bfloat16) if lower else nullcontext():
-            return run(model, ids, mask).to(weight.dtype)
+        return means.view(*mask.shape, -1)
 
-    def _lowered_transformer(self) -> PreTrainedModel:
-        """For one sentence, casting the weights takes as long as multiplying by them."""
-        state = [(weight.data_ptr(), weight._version) for weight in self.transformer.parameters()]
-        if self._lowered is None or self._lowered[0] != state:
-            self._lowered = state, with_bfloat16_linears(self.transformer)
-        return self._lowered[1]
+    @staticmethod
+    def encode_pieces(batch: PieceBatch[Tensor], model: PreTrainedModel) -> Tensor:
+        return (run_unpadded if can_run_unpadded(model) else run_padded)(model, batch)
+
+    def _for_precision(self, weight: Tensor) -> PreTrainedModel:
+        """Weights that get no gradient are cast once: that takes as long as a small product."""
+        learns = self.training or torch.is_grad_enabled()
+        fixed = [w for w in self.transformer.parameters() if not (learns and w.requires_grad)]
+        if compute_dtype(self._precision, weight) != torch.bfloat16 or len(fixed) == 1:
+            return self.transformer
+        state = [(w.data_ptr(), w._version) for w in fixed]
+        if self._bfloat16_copy is None or self._bfloat16_copy[0] != state:
+            self._bfloat16_copy = state, with_bfloat16_linears(self.transformer, fixed)
+        return self._bfloat16_copy[1]

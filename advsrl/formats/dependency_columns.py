@@ -1,0 +1,78 @@
+"""What CoNLL-2009 and CoNLL-U share: a roleset column, and a column of roles for each predicate."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain, islice
+
+from advsrl.annotation import MAX_WORDS, Argument, Sentence
+from advsrl.bio import JOINER
+from advsrl.errors import quote
+from advsrl.formats.columns import Block, Column, predicates_by_word
+from advsrl.lexicon import lemma_of
+
+EMPTY = frozenset("_-")
+_IDS = tuple(str(number) for number in range(1, MAX_WORDS + 1))
+
+
+def check_ids(block: Block, layout: str) -> None:
+    """The first column counts the words from 1. A break is a lost line or a lost blank line."""
+    ids = block.columns[0]
+    if tuple(ids) != _IDS[: len(ids)]:
+        row = next(row for row, cell in enumerate(ids) if cell != _IDS[row])
+        raise block.error(f"{layout} expects word number {row + 1}, found {quote(ids[row])}", row)
+
+
+def read_features(names: Iterable[str], columns: Iterable[Column]) -> dict[str, tuple[str, ...]]:
+    """Those of the `columns` that are not blank throughout."""
+    named = zip(names, columns, strict=False)
+    return {name: tuple(c) for name, c in named if c[0] != "_" or c.count("_") < len(c)}
+
+
+def with_blank_features(sentences: Iterator[Sentence]) -> Iterator[Sentence]:
+    """In a file that has morphology or lemmas, a sentence without any has blank ones, not none."""
+    first = list(islice(sentences, 50))
+    names = {"morph", "lemma"} & {name for sentence in first for name in sentence.features}
+    for sentence in chain(first, sentences):
+        if missing := names.difference(sentence.features):
+            blanks = dict.fromkeys(missing, ("_",) * len(sentence.words))
+            sentence = replace(sentence, features={**sentence.features, **blanks})
+        yield sentence
+
+
+def read_roles(column: Column) -> tuple[Argument, ...]:
+    filled = [_cell_roles(cell, row) for row, cell in enumerate(column) if cell not in EMPTY]
+    return sum(filled, ())
+
+
+@lru_cache(maxsize=8192)
+def _cell_roles(cell: str, row: int) -> tuple[Argument, ...]:
+    return tuple(Argument(role, row, row + 1) for role in dict.fromkeys(cell.split(JOINER)) if role)
+
+
+def format_rolesets(sentence: Sentence) -> list[str]:
+    """A predicate without a sense is marked by its lemma or its word."""
+    column = ["_"] * len(sentence.words)
+    for row, predicate in predicates_by_word(sentence).items():
+        name = predicate.sense or lemma_of(predicate) or sentence.words[row]
+        column[row] = name + ".XX" if name in EMPTY else name
+    return column
+
+
+def format_roles(arguments: Sequence[Argument], length: int) -> list[str]:
+    cells: list[list[str]] = [[] for _ in range(length)]
+    for argument in arguments:
+        if argument.end - argument.start > 1:
+            raise ValueError(f"a dependency layout cannot hold {argument.role} on several words")
+        cells[argument.start].append(argument.role)
+    return [JOINER.join(roles) or "_" for roles in cells]
+
+
+def word_ids(sentence: Sentence) -> Column:
+    return _IDS[: len(sentence.words)]
+
+
+def feature_column(sentence: Sentence, *names: str) -> Column:
+    """The first of the features `names` that the sentence has, or blanks."""
+    present = (sentence.features[name] for name in names if name in sentence.features)
+    return next(present, ("_",) * len(sentence.words))

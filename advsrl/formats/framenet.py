@@ -1,0 +1,121 @@
+"""FrameNet's full-text XML, which the French ASFALDA uses too."""
+
+import logging
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from advsrl.annotation import NO_FRAME, Argument, Predicate, Sentence, Span, runs, tokens_of
+from advsrl.errors import InputError, quote
+from advsrl.formats.xml_files import read_xml
+
+logger = logging.getLogger(__name__)
+
+
+def read(path: Path, partial: bool | None = None) -> Iterator[Sentence]:
+    """Words are cut at white space. A sentence without frames is not annotated.
+
+    `partial` says that unmarked words may be targets too. By default it holds for a file in which
+    some target is marked as evoking no frame, as ASFALDA's are.
+    """
+    root = read_xml(path, "fullTextAnnotation")
+    if partial is None:
+        partial = any(s.get("frameName") in NO_FRAME for s in root.iter("annotationSet"))
+    corpus, separator, _ = path.name.partition("__")
+    notes: Counter[str] = Counter()
+    for number, element in enumerate(root.iterfind("sentence"), 1):
+        place = f"{path}: sentence {number} (ID {element.get('ID')})"
+        try:
+            sentence = _Text(element.findtext("text"), notes).sentence(element, partial)
+        except ValueError as error:
+            raise InputError(str(error), place) from None
+        yield replace(sentence, domain=corpus if separator else None, place=place)
+    if +notes:
+        logger.info("%s: %s", path, "; ".join(f"{n} {what}" for what, n in (+notes).items()))
+
+
+class _Text:
+    """One sentence's text, which turns the labels on its characters into spans of words."""
+
+    def __init__(self, text: str | None, notes: Counter[str]) -> None:
+        if text is None:
+            raise ValueError("it has no <text>")
+        self._text = text
+        self._notes = notes
+        self._offsets = tuple(match.span() for match in re.finditer(r"\S+", text))
+        self._starts = [start for start, _ in self._offsets]
+        self._ends = [end for _, end in self._offsets]
+
+    def sentence(self, element: Element, partial: bool) -> Sentence:
+        sets = element.findall("annotationSet")
+        annotated = (s for s in sets if s.get("status") == "MANUAL" and s.get("frameName"))
+        predicates = sorted(filter(None, map(self._predicate, annotated)), key=lambda p: p.target)
+        tags = self._pos_tags(sets)
+        return Sentence(
+            tuple(self._text[start:end] for start, end in self._offsets),
+            tuple(predicates) or None,
+            partial=partial,
+            features={"pos": tags} if tags else {},
+            text=self._text.strip(),
+            offsets=self._offsets,
+            id=element.get("ID"),
+        )
+
+    def _predicate(self, annotation: Element) -> Predicate | None:
+        target: list[Span] = []
+        arguments: list[Argument] = []
+        for layer in annotation.iterfind("layer"):
+            if layer.get("name") == "Target":
+                target += map(self._span, _placed(layer))
+            elif layer.get("name") == "FE" and layer.get("rank", "1") == "1":
+                arguments += (Argument(_name(x), *self._span(x)) for x in _placed(layer))
+                self._notes["null instantiations left out"] += len(layer) - len(_placed(layer))
+            elif layer.get("name") == "FE":
+                self._notes["elements of a lower rank left out"] += len(layer)
+        if not target:
+            self._notes["frames without a target left out"] += 1
+            return None
+        return Predicate(
+            runs(sorted(set(tokens_of(target)))),
+            annotation.get("luName", "").strip() or None,
+            annotation.get("frameName", "").strip() or None,
+            tuple(sorted(arguments, key=lambda argument: (argument.start, -argument.end))),
+        )
+
+    def _span(self, label: Element) -> Span:
+        """The words that the label's characters touch. In the file, `end` is inclusive."""
+        start, end = label.get("start", ""), label.get("end", "")
+        where = f"{quote(label.get('name'))} at characters {start} to {end}"
+        if not (start.isdecimal() and end.isdecimal() and int(start) <= int(end) < len(self._text)):
+            raise ValueError(f"{where} does not lie in the text's {len(self._text)} characters")
+        first, last = bisect_right(self._ends, int(start)), bisect_right(self._starts, int(end))
+        if first >= last:
+            raise ValueError(f"{where} covers no word")
+        exact = (self._starts[first], self._ends[last - 1]) == (int(start), int(end) + 1)
+        self._notes["labels moved to the edges of words"] += not exact
+        return first, last
+
+    def _pos_tags(self, sets: list[Element]) -> tuple[str, ...]:
+        """For each word, the tag that starts where it does."""
+        tags = {
+            label.get("start"): label.get("name") or "_"
+            for annotation in sets
+            for layer in annotation.iterfind("layer")
+            if layer.get("name") in ("PENN", "BNC")
+            for label in layer
+        }
+        return tuple(tags.get(str(start), "_").upper() for start in self._starts) if tags else ()
+
+
+def _placed(layer: Element) -> list[Element]:
+    return [label for label in layer if "start" in label.attrib or "end" in label.attrib]
+
+
+def _name(label: Element) -> str:
+    if not (name := label.get("name", "").strip()):
+        raise ValueError("a frame element has no name")
+    return name

@@ -1,0 +1,1 @@
+"""The `Labeller`, and all that it does around a network."""

@@ -1,1 +1,0 @@
-"""Word vectors, and the domains that k-means finds with them."""

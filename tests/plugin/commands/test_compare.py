@@ -1,0 +1,141 @@
+import json
+import re
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+from advsrl_plugin.comparison import domain_analyses
+from advsrl_plugin.comparison.experiment import Experiment
+from advsrl_plugin.comparison.runner import _start
+from advsrl_plugin.comparison.store import Comparison, Run
+from tests.helpers import ROOT
+from tests.plugin.helpers import epoch_metrics
+
+pytestmark = pytest.mark.slow
+
+EXPERIMENT = """
+local config = import '%(root)s/training_configs/he2017_adv.jsonnet';
+local small(unlabelled=null, reader={}, max_lambda=1, epochs=2) = config(
+  'fixtures/conll2009/train', 'fixtures/conll2009/dev', epochs, 'conll2009', reader=reader,
+  vectors='%(vectors)s', layers=2, hidden=16, unlabelled=unlabelled, max_lambda=max_lambda
+) + {data_loader+: {batch_sampler+: {min_batches: 20}}, trainer+: {optimizer+: {lr: 0.05}}};
+{
+  variants: {%(variants)s},
+  baseline: 'plain',
+  tests: {
+    dev: 'fixtures/conll2009/dev',
+    seen: {'<i>$a$': 'fixtures/conll2009/train/chat.txt', b: 'fixtures/conll2009/train/[bc][uo]*'},
+  },
+  seeds: %(seeds)s,
+}"""
+BOTH = "plain: small(max_lambda=0), clusters: small()"
+
+
+def experiment(folder, vectors, variants=BOTH, seeds=2):
+    values = {"root": ROOT, "vectors": vectors, "variants": variants, "seeds": seeds}
+    (folder / "experiment.jsonnet").write_text(EXPERIMENT % values)
+    return folder / "experiment.jsonnet"
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory, vectors):
+    folder = tmp_path_factory.mktemp("comparison")
+    command = ["srl-compare", experiment(folder, vectors), "-s", folder / "out", "--jobs", "2"]
+    subprocess.run([sys.executable, "-m", "allennlp", *command], check=True)
+    return folder / "out"
+
+
+def summary(folder):
+    return json.loads((folder / "comparison.json").read_text())["variants"]
+
+
+def test_scores_are_those_of_the_scorer_and_seeds_differ(allennlp, finished):
+    variants = summary(finished)
+    scores = variants["clusters"]["tests"]["dev"]
+    files = [
+        finished / f"runs/clusters/seed-2/dev.{side}.jsonl.gz" for side in ("gold", "predicted")
+    ]
+    options = ["--format", "srl_jsonl", "--task", "dependencies", "--json"]
+    scored = json.loads(allennlp("srl-score", *files, *options))
+    assert scores["f1_by_seed"][0] != scores["f1_by_seed"][1] == pytest.approx(scored["f1"])
+    gain = scores["f1"] - variants["plain"]["tests"]["dev"]["f1"]
+    low, high = scores["difference"]["interval"]
+    assert low < scores["difference"]["mean"] == pytest.approx(gain)
+    assert f"{100 * gain:+.1f} [{100 * low:+.1f}, {100 * high:+.1f}]" in (
+        finished / "comparison.md"
+    ).read_text(encoding="utf-8")
+
+
+def test_reruns_only_what_changed_and_survives_a_failure(allennlp, finished, tmp_path, vectors):
+    out = shutil.copytree(finished, tmp_path / "out")
+    results = {name: Run(out, name, 1).result_file for name in ("plain", "clusters")}
+    before = {name: file.read_text() for name, file in results.items()}
+    variants = """plain: small(max_lambda=0), broken: small() + {model+: {task: 'x'}},
+        clusters: small('fixtures/text'), some: small('fixtures/text', {max_unlabelled: 5})"""
+    file = experiment(tmp_path, vectors, variants, seeds=1)
+    with pytest.raises(SystemExit, match="1 of 4 runs failed"):
+        allennlp("srl-compare", file, "-s", out, "--jobs", 2)
+    assert [file.read_text() == before[name] for name, file in results.items()] == [True, False]
+    assert [(n, v["seeds"], v["unlabelled_sentences"]) for n, v in summary(out).items()] == [
+        ("plain", [1], 0),
+        ("broken", [], 0),
+        ("some", [1], 5),
+        ("clusters", [1], 24),
+    ]
+    allennlp("srl-report", out)
+    assert (out / "figures/unlabelled.pdf").exists()
+
+
+def test_a_killed_run_goes_on_from_its_checkpoint(allennlp, tmp_path, vectors):
+    file, out = experiment(tmp_path, vectors, "plain: small(epochs=5)", seeds=1), tmp_path / "out"
+    [job], run = Experiment.from_file(file, {}).jobs(), Run(out, "plain", 1)
+    process = _start(job, out, 1, [])
+    while process.poll() is None and not (run.training / "metrics_epoch_1.json").exists():
+        time.sleep(0.01)
+    process.kill()
+    process.wait()
+    whole = min(run.training.glob("model_state_*.th")).read_bytes()
+    (run.training / "model_state_e4_b0.th").write_bytes(whole)
+    (run.training / "training_state_e4_b0.th").write_bytes(whole[:1000])  # as if killed just then
+    (out / "comparison.json").write_text('{"version": 1}')
+    first_epoch = epoch_metrics(run.training, "training_duration")[0]
+    assert not run.result_file.exists()
+    allennlp("srl-compare", file, "-s", out)
+    assert [epoch["epoch"] for epoch in run.result["epochs"]] == [0, 1, 2, 3, 4]
+    assert run.result["epochs"][0]["training_duration"] == first_epoch
+
+
+def test_the_report_stands_alone_and_has_what_applies(allennlp, finished):
+    allennlp("srl-report", finished)
+    page = (finished / "report.html").read_text(encoding="utf-8")
+    assert re.findall(r'<h2 id="(\w+)"', page) == [
+        *("results", "precision_recall", "complexity", "length", "training"),
+        *("probe", "labels", "clusters"),
+    ]
+    assert "Amount of unlabelled text</b> needs" in page
+    assert not re.search(r'src="(?!data:)|https?:|<i>', page)
+    assert "&lt;i&gt;$a$" in page
+    assert (finished / "figures/length.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_divergence_is_zero_on_the_training_data_and_is_drawn(finished, monkeypatch):
+    monkeypatch.setattr(domain_analyses, "_FEWEST_USES", 2)
+    comparison = Comparison(finished)
+    run = comparison.first("clusters")
+    assert max(domain_analyses.divergences(run, "seen").values()) == pytest.approx(0, abs=1e-9)
+    assert 0 < max(domain_analyses.divergences(run, "dev").values()) <= 1
+    [*_, panel] = domain_analyses.gain_by_divergence(comparison).panels
+    assert len(panel.series["clusters"]) >= 3
+
+
+def test_refuses_other_folders_and_later_versions(allennlp, tmp_path, vectors):
+    with pytest.raises(SystemExit, match="new or empty folder"):
+        allennlp("srl-compare", experiment(tmp_path, vectors), "-s", tmp_path)
+    with pytest.raises(SystemExit, match="run allennlp srl-compare first"):
+        allennlp("srl-report", tmp_path)
+    (tmp_path / "comparison.json").write_text('{"version": 2}')
+    with pytest.raises(SystemExit, match="needs a newer"):
+        allennlp("srl-compare", tmp_path / "experiment.jsonnet", "-s", tmp_path)

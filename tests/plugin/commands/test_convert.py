@@ -1,0 +1,55 @@
+import json
+
+import pytest
+
+from advsrl.formats import WRITABLE
+from advsrl.formats.conversion import convert
+from advsrl_plugin import FORMATS
+from tests.helpers import DEV, FIXTURES, read, read_text
+
+
+@pytest.mark.parametrize("target", WRITABLE)
+@pytest.mark.parametrize("source", ["conll2005", "conll2009", "framenet"])
+def test_every_format_takes_every_corpus(tmp_path, source, target):
+    sentences = read(FIXTURES / source / "dev", source)
+    losses = convert(sentences, FORMATS[target], tmp_path / "out.gz")
+    assert (losses == {}) == (target == "srl_jsonl")
+    if FORMATS[target].task == FORMATS[source].task:
+        assert not {"arguments", "targets"} & set(losses)
+    assert [path.name for path in tmp_path.iterdir()] == ["out.gz"]
+
+
+def test_says_what_is_lost(tmp_path):
+    text = "The - - (A0*\ndog - - *)\nsaw 01 see (V*)\nit - - (A1*)\n\nHi - -\n"
+    sentences = read_text(tmp_path, text, "conll2005")
+    assert convert(sentences, FORMATS["conll2009"], tmp_path / "out") == {
+        "sentences' domains": (2, 2),
+        "arguments": (1, 2),
+    }
+    losses = convert(sentences, FORMATS["deep_srl"], tmp_path / "out")
+    assert (losses["sentences' words"], losses["senses"]) == ((1, 2), (1, 1))
+
+
+def test_spans_go_to_their_heads_where_the_tree_is_known(tmp_path):
+    argument = {"role": "A0", "tokens": [0, 2]}
+    line = {
+        "words": ["Dogs", "here", "bark"],
+        "features": {"head": ["3", "1", "0"]},
+        "predicates": [{"tokens": [2, 3], "arguments": [argument]}],
+    }
+    convert(
+        read_text(tmp_path, json.dumps(line), "srl_jsonl"), FORMATS["conll2009"], tmp_path / "o"
+    )
+    assert read(tmp_path / "o", "conll2009")[0].predicates[0].arguments[0].start == 0
+
+
+def test_the_command(allennlp, tmp_path):
+    output = tmp_path / "dev.jsonl"
+    allennlp("srl-convert", DEV, output, "--from", "conll2005", "--to", "srl_jsonl")
+    assert read(output, "srl_jsonl") == read(DEV)
+    with pytest.raises(SystemExit, match="would be overwritten"):
+        allennlp("srl-convert", tmp_path, output, "--from", "srl_jsonl", "--to", "conll2005")
+    (tmp_path / "z.jsonl").write_text("broken")
+    with pytest.raises(SystemExit, match=r"z\.jsonl:1: not JSON"):
+        allennlp("srl-convert", tmp_path, tmp_path / "new", "--from", "srl_jsonl", "--to", "calor")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["dev.jsonl", "z.jsonl"]

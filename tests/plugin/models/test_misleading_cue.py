@@ -1,0 +1,73 @@
+"""The first word tells the role in training, and misleads in the target domain.
+
+The noun tells the role nine times in ten in both. "Surely" goes with A0 in every source sentence,
+and opens every target sentence.
+"""
+
+import random
+
+import pytest
+import torch
+from allennlp.common import Params
+from allennlp.data import Batch, DatasetReader
+from allennlp.models import Model
+
+from advsrl.annotation import TARGET_DOMAIN
+from advsrl_plugin import Argument, FittedVocabulary, Predicate, Sentence
+from advsrl_plugin.modules import adversary
+
+MODEL = {
+    "type": "adversarial_tagger",
+    "embedder": {"token_embedders": {"tokens": {"embedding_dim": 8}}},
+    "conditioning": {"embedding_dim": 2},
+    "encoder": {"type": "gru", "input_size": 10, "hidden_size": 8},
+    "domains": "source_target",
+    "adversary": {"head": "per_token", "schedule": "constant", "max_lambda": 3.0},
+    "deltas": [],
+}
+
+
+def sentences(count, in_target, labelled=True):
+    generator = random.Random(in_target + labelled)
+    for _ in range(count):
+        role = generator.choice(["A0", "A1"])
+        noun = "cooks" if (role == "A0") == (generator.random() < 0.9) else "eggs"
+        cue = "Surely" if in_target or role == "A0" else "Maybe"
+        arguments = (Argument(role, 1, 2),) if labelled else None
+        predicate = Predicate(((2, 3),), arguments=arguments)
+        yield Sentence((cue, noun, "boil"), (predicate,), domain="" if labelled else TARGET_DOMAIN)
+
+
+def target_f1(seed):
+    torch.manual_seed(seed)
+    reader = DatasetReader.by_name("srl_jsonl")()
+    training = [*sentences(40, in_target=False), *sentences(40, in_target=True, labelled=False)]
+    batches = [
+        Batch(list(map(reader.text_to_instance, own)))
+        for own in (training, sentences(200, in_target=True))
+    ]
+    for instance in (*batches[0], *batches[1]):
+        reader.apply_token_indexers(instance)
+    vocab = FittedVocabulary.fit(batches[0])
+    for batch in batches:
+        batch.index_instances(vocab)
+    train, test = (batch.as_tensor_dict() for batch in batches)
+
+    model = Model.from_params(Params(MODEL).duplicate(), vocab=vocab)
+    optimizer = torch.optim.Adam(model.parameters(), lr=0.01, betas=(0.5, 0.99))
+    for _ in range(300):
+        optimizer.zero_grad()
+        model(**train)["loss"].backward()
+        optimizer.step()
+    model.eval()(**test)
+    return model.get_metrics()["f1"]
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_the_adversary_removes_the_cue(seed):
+    assert target_f1(seed) > 0.85
+
+
+def test_without_the_reversal_the_cue_stays(monkeypatch):
+    monkeypatch.setattr(adversary, "reverse_gradient", lambda features, scale: features)
+    assert target_f1(0) < 0.6
