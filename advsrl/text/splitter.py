@@ -38,9 +38,10 @@ class TextSplitter:
         doc, origins = self._tokenize(text)
         return _sentence(text, origins, (token for token in doc if not token.is_space))
 
-    def sentences(self, text: str) -> list[Sentence]:
+    def sentences(self, text: str, offset: int = 0) -> list[Sentence]:
+        """`offset` is where `text` starts in its document, and is added to all offsets."""
         doc, origins = self._tokenize(text)
-        return [_sentence(text, origins, tokens) for tokens in _split(doc)]
+        return [_sentence(text, origins, tokens, offset) for tokens in _split(doc)]
 
     def _tokenize(self, text: str) -> tuple[Doc, Sequence[int]]:
         """The tokens of the straightened `text`, and where each of its characters came from."""
@@ -107,9 +108,11 @@ def _tokenizer(language: str) -> Callable[[str], Doc]:
     return tokenizer
 
 
-def _sentence(text: str, origins: Sequence[int], tokens: Iterable[Token]) -> Sentence:
+def _sentence(
+    text: str, origins: Sequence[int], tokens: Iterable[Token], offset: int = 0
+) -> Sentence:
     offsets = tuple((origins[token.idx], origins[token.idx + len(token)]) for token in tokens)
     words = tuple(text[start:end] for start, end in offsets)
-    return Sentence(
-        words, text=text[offsets[0][0] : offsets[-1][1]] if words else "", offsets=offsets
-    )
+    written = text[offsets[0][0] : offsets[-1][1]] if words else ""
+    shifted = tuple((start + offset, end + offset) for start, end in offsets)
+    return Sentence(words, text=written, offsets=shifted)
