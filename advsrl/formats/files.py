@@ -1,17 +1,19 @@
-"""From a data path to files, and from a file to numbered lines."""
+"""From a data path to files, from a file to its lines, and writing a file safely."""
 
+import codecs
 import glob
 import gzip
 import io
 import os
 import re
+import shutil
 import tempfile
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from advsrl.errors import InputError, quote
 
@@ -21,7 +23,17 @@ DataPath = str | os.PathLike | Sequence[Any] | Mapping[str, Any]
 MAX_LINE = 10_000_000
 """The most characters in a line."""
 
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_MARK_BAD_BYTES = "advsrl.mark"
+_BAD_BYTE = re.compile("[\udc00-\udcff]")
+_UTF16 = re.compile("\udcff\udcfe|\udcfe\udcff|.{0,3}\0.\0")  # its byte order mark, or its zeros
+
+
+def _mark_bad_bytes(error: Any) -> tuple[str, int]:
+    """As `surrogateescape` does, but also for bytes below 128, which can be bad in UTF-16."""
+    return "".join(chr(0xDC00 + byte) for byte in error.object[error.start : error.end]), error.end
+
+
+codecs.register_error(_MARK_BAD_BYTES, _mark_bad_bytes)
 
 
 def find_files(path: DataPath) -> list[Path]:
@@ -53,34 +65,128 @@ def stem(path: Path) -> str:
     return Path(path.name.removesuffix(".gz")).stem
 
 
+def refuse_overwriting(output: str | os.PathLike, inputs: Iterable[str | os.PathLike]) -> None:
+    """Raises `InputError` if `output` is one of the `inputs`, or a symbolic or hard link to one."""
+    if os.path.isfile(output):  # a terminal may be both
+        for file in inputs:
+            if os.path.exists(file) and os.path.samefile(output, file):
+                raise InputError(f"this is the input {file}, which would be overwritten", output)
+
+
 @contextmanager
 def drafted(path: Path) -> Iterator[Path]:
-    """Where to write a file or folder that becomes `path` if nothing goes wrong."""
+    """Where to write a file or folder that becomes `path` if nothing goes wrong.
+
+    A link, a pipe or a device stays what it is, and is written through.
+    """
+    target, stream = path.resolve(), _standard_stream(path)
+    is_plain = not path.exists() or path.is_dir() or (path.is_file() and path.stat().st_nlink == 1)
+    replacing = is_plain and stream is None
+    if replacing and not target.parent.is_dir():
+        raise InputError("expected a name in a folder that exists", path)
     # Hidden, so that it is not taken for input if `path` lies in the input's folder.
-    with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as folder:
+    with tempfile.TemporaryDirectory(
+        prefix=".", dir=target.parent if replacing else None
+    ) as folder:
         draft = Path(folder, path.name)
         yield draft
-        os.replace(draft, path)
+        if replacing:
+            if target.exists():
+                shutil.copymode(target, draft)
+            os.replace(draft, target)
+        else:
+            with (
+                draft.open("rb") as whole,
+                open(os.dup(stream) if stream else path, "wb") as output,
+            ):
+                shutil.copyfileobj(whole, output)
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    """The lines of a UTF-8 file, which may be gzipped."""
-    return chain.from_iterable(_read_chunks(path))
+def _standard_stream(path: Path) -> int | None:
+    """1 if `path` is standard output, 2 if standard error. Opening it anew would undo a `>>`."""
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+                return descriptor
+    return None
 
 
-def _read_chunks(path: Path) -> Iterator[list[str]]:
+def check_encoding(encoding: str) -> str:
+    """`encoding`, if Python knows a text encoding by that name."""
+    try:
+        "a".encode(encoding)
+    except LookupError, TypeError, ValueError:
+        examples = "such as utf-8, utf-16, cp1252 or latin-1"
+        raise InputError(f"expected an encoding {examples}, found {quote(encoding)}") from None
+    return encoding
+
+
+def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    """The lines of a file, which may be gzipped. The first bad line raises `InputError`."""
+    return chain.from_iterable(_read_chunks(path, encoding))
+
+
+def decoded_lines(
+    file: IO[bytes], name: str | os.PathLike, encoding: str = "utf-8"
+) -> Iterator[str | InputError]:
+    """Each line of `file` as soon as it arrives, with an error in place of a bad one.
+
+    A fault of the whole file, such as UTF-16 or a cut in gzip data, is one error and the last item.
+    """
+    for chunk in _decode(file, name, encoding, chunk_size=0):
+        yield from [chunk] if isinstance(chunk, InputError) else chunk
+
+
+def _read_chunks(path: Path, encoding: str) -> Iterator[list[str]]:
     opener: Any = gzip.open if path.suffix == ".gz" else open
+    try:
+        with opener(path, "rb") as file:
+            for chunk in _decode(file, path, encoding, chunk_size=1 << 16):
+                if isinstance(chunk, InputError):
+                    raise chunk
+                yield chunk
+    except OSError as error:
+        raise InputError(f"cannot read the file: {error}", path) from error
+
+
+def _decode(
+    file: IO[bytes], name: str | os.PathLike, encoding: str, chunk_size: int
+) -> Iterator[list[str] | InputError]:
+    """Runs of good lines, and errors. Checking many lines at once is what keeps readers fast."""
+    stream = io.TextIOWrapper(file, check_encoding(encoding), errors=_MARK_BAD_BYTES)
     done = 0
     try:
-        with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape") as file:
-            while text := file.read(1 << 16) + file.readline(MAX_LINE + 1):
-                lines = io.StringIO(text, newline="\n").readlines()
-                if not text.isascii() and (undecoded := _UNDECODED.search(text)):
-                    number = done + text.count("\n", 0, undecoded.start()) + 1
-                    raise InputError("this is not UTF-8 text; save it as UTF-8", path, number)
-                done += len(lines)
-                if len(lines[-1]) > MAX_LINE:
-                    raise InputError(f"the line has over {MAX_LINE:,} characters", path, done)
+        while text := stream.read(chunk_size) + stream.readline(MAX_LINE + 1):
+            if not done:
+                if _UTF16.match(text):
+                    advice = "give the encoding utf-16, or save the file as UTF-8"
+                    cause = f"this is not {encoding.upper()} text: it looks like UTF-16; {advice}"
+                    yield InputError(cause, name, 1)
+                    return
+                text = text.removeprefix("\ufeff")
+            lines = io.StringIO(text, newline="\n").readlines()
+            if len(text) <= MAX_LINE and (text.isascii() or not _BAD_BYTE.search(text)):
                 yield lines
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"cannot read the file: {error}", path) from error
+            else:
+                for number, line in enumerate(lines, done + 1):
+                    fault = _fault(line, encoding)
+                    yield InputError(fault, name, number) if fault else [line]
+                while text and not text.endswith("\n"):  # the rest of a line that is too long
+                    text = stream.readline(MAX_LINE)
+            done += len(lines)
+    except (OSError, EOFError, zlib.error, UnicodeError) as error:
+        yield InputError(f"cannot read the file: {error}", name)
+    finally:
+        if not file.closed:
+            stream.detach()  # or it would close the caller's file
+
+
+def _fault(line: str, encoding: str) -> str | None:
+    if len(line) > MAX_LINE:
+        return f"the line has over {MAX_LINE:,} characters"
+    if bad := _BAD_BYTE.search(line):
+        return (
+            f"this is not {encoding.upper()} text: it has the byte 0x{ord(bad[0]) & 0xFF:02X} at "
+            f"character {bad.start() + 1}; give the file's encoding, or save it as UTF-8"
+        )
+    return None
