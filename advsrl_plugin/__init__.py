@@ -16,6 +16,7 @@ from advsrl_plugin.callbacks.self_labelling import SelfLabelling
 from advsrl_plugin.commands.compare import SrlCompare
 from advsrl_plugin.commands.convert import SrlConvert
 from advsrl_plugin.commands.corpus import SrlCorpus
+from advsrl_plugin.commands.export import SrlArchive, SrlExport
 from advsrl_plugin.commands.finetune import SrlFinetune
 from advsrl_plugin.commands.report import SrlReport
 from advsrl_plugin.commands.score import SrlScore
@@ -68,9 +69,11 @@ __all__ = [
     "SelfLabelling",
     "Sentence",
     "SentenceReader",
+    "SrlArchive",
     "SrlCompare",
     "SrlConvert",
     "SrlCorpus",
+    "SrlExport",
     "SrlFinetune",
     "SrlReport",
     "SrlScore",

@@ -7,9 +7,9 @@ from allennlp.common.params import remove_keys_from_params
 
 from advsrl.errors import InputError
 from advsrl.formats import FORMATS
-from advsrl.formats.archives import checked_config
 from advsrl.formats.files import DataPath
 from advsrl.formats.json_checks import Json
+from advsrl_plugin.archive_checks import checked_config
 
 _ADAPTATION = ("adversary_schedule", "discriminator_step", "mean_teacher", "self_labelling")
 

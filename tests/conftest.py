@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import settings
 
+import advsrl
 from tests.helpers import ROOT
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -13,3 +14,8 @@ def _in_the_project_root():
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(ROOT)
         yield
+
+
+@pytest.fixture(scope="session")
+def small():
+    return advsrl.load()

@@ -17,6 +17,8 @@ class PieceBatch[Array](NamedTuple):
 
     ids: Array
     """(rows,)"""
+    positions: Array
+    """(rows,): each row's place in its sequence."""
     places: Array
     """(rows,): each row's place in the flattened grid."""
     sources: Array
@@ -52,12 +54,14 @@ def lay_out(
             lengths.append(len(pieces.prefix) + end - start + len(pieces.suffix))
     mask = np.arange(round_up(max(lengths), grid_step)) < np.array(lengths)[:, None]
     spare = (0, -len(flat) % row_step)
+    places = np.pad(np.flatnonzero(mask), spare, "edge")
     in_word = np.arange(counts.max()) < counts[:, :, None]
     word_rows = np.zeros(in_word.shape, np.int64)
     word_rows[in_word] = kept
     return PieceBatch(
         ids=np.pad(np.array(flat), spare, "edge"),
-        places=np.pad(np.flatnonzero(mask), spare, "edge"),
+        positions=places % mask.shape[1],
+        places=places,
         sources=mask.cumsum().reshape(mask.shape) - 1,
         mask=mask,
         word_rows=word_rows,

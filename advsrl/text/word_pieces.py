@@ -37,7 +37,7 @@ class WordPieces:
 
     def __init__(self, tokenizer: str, max_length: int, unknown: int, version: int = 1) -> None:
         self._rules, self._unknown, self._version = tokenizer, unknown, version
-        self._tokenizer = Tokenizer.from_str(tokenizer)
+        self._tokenizer = _tokenizer(tokenizer)
         added = self._tokenizer.get_added_tokens_decoder()
         self._special = {n for n, token in added.items() if token.special} - {unknown}
         self._before = self._tokenizer.encode("a", add_special_tokens=False).ids
@@ -72,11 +72,17 @@ class WordPieces:
         return self._continuing.encode(text, add_special_tokens=False).ids
 
     @cached_property
-    def _continuing(self) -> Tokenizer:
+    def _continuing(self) -> Any:
         """The tokenizer, without the space that some of them put before every text."""
         if not re.search(r'"Metaspace"|"Prepend"|"add_prefix_space": ?true', self._rules):
             return self._tokenizer
-        return Tokenizer.from_str(json.dumps(json.loads(self._rules, object_hook=_without_prefix)))
+        return _tokenizer(json.dumps(json.loads(self._rules, object_hook=_without_prefix)))
+
+
+def _tokenizer(rules: str) -> Any:
+    """tokenizers 1 compiles before it encodes. With the `train` extra, caps hold it at 0.23."""
+    tokenizer = Tokenizer.from_str(rules)
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
 def _without_prefix(step: dict[str, Any]) -> dict[str, Any]:

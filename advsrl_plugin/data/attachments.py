@@ -14,15 +14,15 @@ from typing import Any
 import numpy as np
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Vocabulary
+from allennlp.data.vocabulary import DEFAULT_NON_PADDED_NAMESPACES
 
 Arrays = Mapping[str, np.ndarray]
 
-NAMESPACES = "*_attachment"
-"""The pattern of attachments' namespaces, which have no padding."""
+NON_PADDED_NAMESPACES = (*DEFAULT_NON_PADDED_NAMESPACES, "*_attachment")
 
 
 def _namespace(name: str) -> str:
-    return NAMESPACES.replace("*", name)
+    return f"{name}_attachment"
 
 
 def is_attached(vocab: Vocabulary, name: str) -> bool:

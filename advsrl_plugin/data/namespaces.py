@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from allennlp.data import Vocabulary
 
+from advsrl.labelling.tables import Tables
 from advsrl.lexicon import Fact, LemmaRule, Lexicon
 
 TAGS = "labels"
@@ -32,6 +33,20 @@ def count_facts(facts: Iterable[Fact], counter: dict[str, dict[str, int]]) -> No
             counter[LEMMA_RULES][json.dumps(LemmaRule.between(subject, value))] += 1
         elif relation == "sense":
             counter[SENSES][value] += 1
+
+
+def add_tables(tables: Tables, vocab: Vocabulary) -> None:
+    """Gives an empty vocabulary what a model folder knows."""
+    relations = tables.lexicon.relations.items()
+    facts = ((name, key, value) for name, keys in relations for key in keys for value in keys[key])
+    for namespace, entries in {
+        TAGS: tables.tags,
+        SENSES: tables.sense_labels,
+        LEMMA_RULES: map(json.dumps, tables.lemma_rules),
+        LEXICON: map(json.dumps, facts),
+    }.items():
+        for entry in entries:
+            vocab.add_token_to_namespace(entry, namespace)
 
 
 def lexicon(vocab: Vocabulary) -> Lexicon:

@@ -26,13 +26,18 @@ class Pretrained:
         revision: str | None = None,
         **tokenizer: Any,
     ) -> None:
-        self._config, self.name, self.revision = config, name, revision
+        self.settings, self.name, self.revision = config, name, revision
         self.tokenizer = tokenizer
         """The arguments of `WordPieces`."""
         self.pieces = WordPieces(**tokenizer)
 
     def config(self, **changes: Any) -> PreTrainedConfig:
-        return AutoConfig.for_model(**self._config | changes)
+        return AutoConfig.for_model(**self.settings | changes)
+
+    def attach(self, vocab: Vocabulary) -> None:
+        about = {"config": self.settings, "name": self.name, "revision": self.revision}
+        text = json.dumps(about | self.tokenizer)
+        attach(vocab, _ATTACHMENT, {"json": np.frombuffer(text.encode(), "B")})
 
     @staticmethod
     def store(model_name: str, vocab: Vocabulary, revision: str | None = None) -> None:
@@ -49,16 +54,15 @@ class Pretrained:
         rules = json.loads(tokenizer.backend_tokenizer.to_str())
         # RoBERTa spends two positions on its padding.
         positions = settings.get("max_position_embeddings", 514) - 2
-        description = {
-            "config": settings,
-            "name": model_name,
-            "revision": None if Path(model_name).is_dir() else _commit(model_name, revision),
-            "tokenizer": json.dumps(rules | {"padding": None, "truncation": None}),
-            "max_length": min(tokenizer.model_max_length, positions, 512),
-            "unknown": tokenizer.unk_token_id or 0,
-            "version": 2,
-        }
-        attach(vocab, _ATTACHMENT, {"json": np.frombuffer(json.dumps(description).encode(), "B")})
+        Pretrained(
+            settings,
+            model_name,
+            None if Path(model_name).is_dir() else _commit(model_name, revision),
+            tokenizer=json.dumps(rules | {"padding": None, "truncation": None}),
+            max_length=min(tokenizer.model_max_length, positions, 512),
+            unknown=tokenizer.unk_token_id or 0,
+            version=2,
+        ).attach(vocab)
 
     @staticmethod
     def stored(vocab: Vocabulary) -> Pretrained:

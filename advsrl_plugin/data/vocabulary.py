@@ -8,7 +8,6 @@ from pathlib import Path
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Vocabulary
 from allennlp.data.fields import TextField
-from allennlp.data.vocabulary import DEFAULT_NON_PADDED_NAMESPACES
 from allennlp.models.archival import extracted_archive
 
 from advsrl.formats.frame_files import read_facts
@@ -72,7 +71,7 @@ class FittedVocabulary(Vocabulary):
         vocab = cls(
             counter={name: dict(sorted(counts.items())) for name, counts in counter.items()},
             min_count=min_count or {},
-            non_padded_namespaces=(*DEFAULT_NON_PADDED_NAMESPACES, attachments.NAMESPACES),
+            non_padded_namespaces=attachments.NON_PADDED_NAMESPACES,
         )
         if extends:
             with extracted_archive(extends) as folder:

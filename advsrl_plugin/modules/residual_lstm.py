@@ -27,7 +27,7 @@ class ResidualLstm(Seq2SeqEncoder):
         if num_layers < 1:
             raise ConfigurationError(f"num_layers must be at least 1, found {num_layers}")
         self._width = 2 * hidden_size
-        self._precision = one_of(precision, PRECISIONS, "precision")
+        self.precision = one_of(precision, PRECISIONS, "precision")
         self.layers = nn.ModuleList(BiLstm(hidden_size) for _ in range(num_layers))
         self.norms = nn.ModuleList(nn.LayerNorm(self._width) for _ in range(num_layers))
         self.dropout = nn.Dropout(dropout)
@@ -48,7 +48,7 @@ class ResidualLstm(Seq2SeqEncoder):
         # Shape: (tokens, batch, width), which the LSTM kernels work in
         states, lengths = inputs.transpose(0, 1), mask.sum(dim=1)
         for layer, norm in zip(self.layers, self.norms, strict=True):
-            with autocast(self._precision, inputs):
+            with autocast(self.precision, inputs):
                 added = layer(states, lengths)
             states = norm(states + self.dropout(added))
         return states.transpose(0, 1)

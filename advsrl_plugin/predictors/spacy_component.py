@@ -12,8 +12,8 @@ from spacy.util import minibatch
 
 from advsrl.annotation import MAX_WORDS, Predicate, Sentence
 from advsrl.errors import quote
-from advsrl.formats.archives import checked_config
 from advsrl.text.splitter import sentence_tokens
+from advsrl_plugin.archive_checks import checked_config
 from advsrl_plugin.predictors.constrained_srl import ConstrainedSrlPredictor
 from advsrl_spacy import Proposition, Role
 

@@ -21,7 +21,7 @@ from advsrl_plugin.modules.precision import (
     with_bfloat16_linears,
 )
 from advsrl_plugin.modules.transformer.adapters import add_adapters
-from advsrl_plugin.modules.transformer.runners import can_run_unpadded, run_padded, run_unpadded
+from advsrl_plugin.modules.transformer.runners import run, torch_attention
 
 
 @TokenEmbedder.register("transformer_words")
@@ -89,16 +89,12 @@ class TransformerWordEmbedder(TokenEmbedder):
         arrays = lay_out(ids, sizes, self.pretrained.pieces, step)
         batch = PieceBatch(*(torch.as_tensor(array, device=weight.device) for array in arrays))
         with autocast(self._precision, weight):
-            states = self.encode_pieces(batch, self._for_precision(weight)).to(weight.dtype)
+            states = run(self._for_precision(weight), batch, torch_attention).to(weight.dtype)
         rows, weights = batch.word_rows.flatten(0, 1), batch.word_weights.flatten(0, 1)
         means = functional.embedding_bag(
             rows, states, mode="sum", per_sample_weights=weights.to(weight.dtype)
         )
         return means.view(*mask.shape, -1)
-
-    @staticmethod
-    def encode_pieces(batch: PieceBatch[Tensor], model: PreTrainedModel) -> Tensor:
-        return (run_unpadded if can_run_unpadded(model) else run_padded)(model, batch)
 
     def _for_precision(self, weight: Tensor) -> PreTrainedModel:
         """Weights that get no gradient are cast once: that takes as long as a small product."""

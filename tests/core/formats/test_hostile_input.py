@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 
 from advsrl import FORMATS, InputError
 from advsrl.formats import srl_jsonl
-from advsrl.formats.archives import checked_config
 from advsrl.formats.files import MAX_LINE
 from advsrl.formats.verbs import to_verbs
+from advsrl_plugin.archive_checks import checked_config
 from tests.helpers import FIXTURES, read
 
 SOURCES = {"conll2009": "conll2009", "conllu_srl": "conll2009", "calor": "framenet"}

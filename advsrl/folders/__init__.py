@@ -1,0 +1,1 @@
+"""Model folders, which run on ONNX Runtime. They hold no code and no pickle."""

@@ -1,0 +1,24 @@
+"""Changes to the config that an archive was trained with."""
+
+from advsrl.formats.json_checks import Json
+
+# Archives of 0.3.0 may name the mean teacher.
+_ADAPTATION = ("adversary_schedule", "discriminator_step", "mean_teacher", "self_labelling")
+
+
+def without_adaptation(config: Json) -> Json:
+    """Takes out the parts that adapt without labels, and the choice of devices."""
+    model, trainer = config["model"], config["trainer"]
+    config.pop("distributed", None)
+    trainer.pop("cuda_device", None)
+    model |= {"adversary": None, "domains": None}
+    if (model.get("roles") or {}).get("type") == "per_domain":
+        model["roles"]["side"] = "source"
+    callbacks = trainer.get("callbacks") or ()
+    trainer["callbacks"] = [c for c in callbacks if spelt_out(c)["type"] not in _ADAPTATION]
+    return config
+
+
+def spelt_out(component: str | Json) -> Json:
+    """A config may give a component as its type alone."""
+    return {"type": component} if isinstance(component, str) else component
