@@ -17,7 +17,8 @@ from advsrl.lexicon import particle_of
 VERSION = 1
 """The version of a line that states none."""
 
-# `verbs`, `particle`, `chars` and the `text` of a span follow from the rest: none is read.
+# `verbs`, `particle`, `chars`, `name`, `description` and the `text` of a span follow from the rest:
+# none is read.
 _SENTENCE_KEYS = frozenset(
     {"words", "predicates", "partial", "features", "domain", "text", "offsets", "id"}
     | {"verbs", "calibrated", "version"}
@@ -26,7 +27,7 @@ RESERVED_KEYS = _SENTENCE_KEYS | {"sentence", "sentences", "error"}
 """All keys of requests and answers. Any other is the user's own."""
 _SPAN_KEYS = {"tokens", "text", "chars", "confidence"}
 _PREDICATE_KEYS = {*_SPAN_KEYS, "pieces", "lemma", "sense", "kind", "particle", "arguments", "verb"}
-_ARGUMENT_KEYS = {*_SPAN_KEYS, "role", "head"}
+_ARGUMENT_KEYS = {*_SPAN_KEYS, "role", "name", "description", "head"}
 # Persian lemmas have zero-width joiners, and French ones no-break spaces.
 _NAME = re.compile("[^\t\n\r\ud800-\udfff]+")
 

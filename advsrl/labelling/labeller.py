@@ -5,10 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from os import PathLike
 
 from advsrl.annotation import LIGHT_VERB, Predicate, Sentence
 from advsrl.formats.json_checks import Json
-from advsrl.labelling.answers import Answer
+from advsrl.labelling.answers import Answer, Glossary
 from advsrl.labelling.interpreter import Interpreter, regrouped
 from advsrl.labelling.network import Network
 from advsrl.labelling.propositions import Propositions
@@ -30,6 +31,7 @@ class Labeller:
 
     delta, min_confidence, constraints : Each overrides the model's own setting in `decoding`.
     verbs_only : Of the predicates that the model finds, nouns and adjectives are left out.
+    rolesets : The folder of `allennlp srl-corpus propbank`, which gives arguments a `description`.
     """
 
     def __init__(
@@ -42,11 +44,13 @@ class Labeller:
         min_confidence: float | None = None,
         constraints: dict[str, bool] | None = None,
         verbs_only: bool = False,
+        rolesets: str | PathLike | None = None,
     ) -> None:
         self.network, self.tables, self._interpreter = network, interpreter.tables, interpreter
         self.decoding = decoding.overridden(delta, min_confidence, constraints)
         self.splitter = TextSplitter(language)
         self._verbs_only = verbs_only
+        self.glossary = Glossary(self.tables.lexicon, rolesets)
 
     def __call__(self, text: str | Json) -> Answer:
         """The answer for a text or a request. A bad request raises `ValueError`."""
@@ -84,7 +88,7 @@ class Labeller:
         labelled = iter(finish())
         for request in requests:
             sentences = list(islice(labelled, len(request.sentences)))
-            yield Answer.to(request, sentences, self.decoding.is_calibrated)
+            yield Answer.to(request, sentences, self.decoding.is_calibrated, self.glossary)
 
     def _prepare(self, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
         if not self.tables.has_detector and any(s.predicates is None for s in sentences):
