@@ -1,14 +1,16 @@
-"""Plain text: a sentence or a paragraph on each line."""
+"""Plain text, however its lines are broken."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from advsrl.annotation import Sentence
 from advsrl.errors import InputError, quote
 from advsrl.formats.files import read_lines
 from advsrl.text.splitter import TextSplitter
+from advsrl.text.stretches import stretches
 
 # A line of a JSON, XML, CoNLL-U, deep_srl, dependency or Start-End file.
 _ANNOTATED = re.compile(
@@ -19,20 +21,32 @@ _CHECKED_LINES = 100
 
 
 def read(path: Path, language: str = "en") -> Iterator[Sentence]:
-    """Each line's sentences, split as the predictor splits raw text, with offsets into the line."""
-    splitter = TextSplitter(language)
-    lines = (
-        (number, line) for number, line in enumerate(read_lines(path), 1) if not line.isspace()
-    )
-    for count, (number, line) in enumerate(lines):
-        try:
-            if count < _CHECKED_LINES and _ANNOTATED.match(line[:500]):
-                raise ValueError(f"expected plain text, found an annotated corpus: {quote(line)}")
-            sentences = splitter.sentences(line)
-        except ValueError as error:
-            raise InputError(str(error), path, number) from None
-        yield from (replace(sentence, place=f"{path}:{number}") for sentence in sentences)
+    """The file's sentences, split as any raw text is, with offsets into the file's text."""
+    splitter, number = TextSplitter(language), 1
+    for offset, stretch in stretches(_plain_lines(path)):
+        counted = 0
+        for sentence in splitter.sentences(stretch, offset):
+            assert sentence.offsets
+            start = sentence.offsets[0][0] - offset
+            number, counted = number + stretch.count("\n", counted, start), start
+            yield replace(sentence, place=f"{path}:{number}")
+        number += stretch.count("\n", counted)
+
+
+def _plain_lines(path: Path) -> Iterator[str]:
+    checked = 0
+    for number, line in enumerate(read_lines(path), 1):
+        if checked < _CHECKED_LINES and not line.isspace():
+            checked += 1
+            if _ANNOTATED.match(line[:500]):
+                cause = f"expected plain text, found an annotated corpus: {quote(line)}"
+                raise InputError(cause, path, number)
+        yield line
 
 
 def write(sentence: Sentence) -> str:
-    return " ".join(sentence.phrase(0, len(sentence.words)).split()) + "\n"
+    text = sentence.phrase(0, len(sentence.words))
+    if "\n" in text and sentence.offsets:  # the words are whole where a line end broke the text's
+        gaps = [" " * (end < start) for (_, end), (start, _) in pairwise(sentence.offsets)]
+        text = "".join(word + gap for word, gap in zip(sentence.words, [*gaps, ""], strict=True))
+    return " ".join(text.split()) + "\n"

@@ -1,0 +1,39 @@
+"""What stands inside running text without being part of any word."""
+
+import re
+from collections.abc import Iterator
+
+from advsrl.annotation import Span
+
+_LINK = re.compile(
+    r"(!?\[)(?<![\w\]]\[)(?:[^\[\]]|\[[^\[\]]*+\](?:\([^()\s]*+\))?)*+"
+    r"""(\]\((?:[^()\s]|\([^()\s]*+\))*+(?:\s+"[^"\n]{0,200}")?\)|(?<=[^\W\d]{2})\]\[[\w -]*+\])"""
+)
+_EMPHASIS = re.compile(r"\*+|_+|`+|~+|\n[^\S\n]*\n")
+_INVISIBLE = re.compile("\u00ad(?:[^\\S\n]*\n[^\\S\n]*)?|\u2060")
+
+
+def inline_marks(text: str) -> Iterator[Span]:
+    """Markdown's emphasis, its brackets and targets of links, and soft hyphens."""
+    yield from _link_marks(text, 0, len(text))
+    yield from (match.span() for match in _INVISIBLE.finditer(text))
+    opened: dict[str, Span] = {}
+    for match in _EMPHASIS.finditer(text):
+        mark, (start, end) = match[0], match.span()
+        before, after = text[start - 1 : start] or " ", text[end : end + 1] or " "
+        if mark[0] == "\n":
+            opened.clear()
+        elif len(mark) > 3 or mark == "~":
+            continue
+        elif mark in opened and not before.isspace() and (mark == "**" or not after.isalnum()):
+            yield opened.pop(mark)
+            yield start, end
+        elif not after.isspace() and not before.isalnum():
+            opened[mark] = (start, end)
+
+
+def _link_marks(text: str, start: int, end: int) -> Iterator[Span]:
+    for link in _LINK.finditer(text, start, end):
+        yield link.span(1)
+        yield from _link_marks(text, link.end(1), link.start(2))  # an image inside a link
+        yield link.span(2)
