@@ -28,7 +28,8 @@ OTHERS = _capitalised_too(
     """etc al inc corp ltd co bros dept depts univ assn assoc govt intl natl st ave blvd rd hwy ft
     jr sr esq jan feb apr aug sep sept oct nov dec tue tues thu thur thurs fri vol vols pp ch eq
     eqs eqn thm ibid resp avg appt acct amt attn asst mgr mfg qty tbsp tsp oz lb lbs hr hrs
-    yr yrs wk wks sq fl spp subsp"""
+    yr yrs wk wks sq fl spp subsp
+    mil bil doz pkg pcs elec engr inst ltr mos sched cont contd"""
 ) | word_set(
     """Mon Wed Jun Jul Ala Ariz Calif Colo Conn Fla Ga Kan Ky Md Mich Minn Neb Nev Okla Tenn Tex
     Va Vt Wis Wyo Cir Ct Ph.D Ed.D B.Sc M.Sc J.-C INC CORP LTD PVT Pvt"""

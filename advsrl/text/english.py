@@ -80,4 +80,6 @@ def _is_abbreviation(word: str, text: str, end: int) -> bool:
         return True
     if len(word) == 1 and word.isupper():
         return word != "I" and end < len(text)
-    return (word in BEFORE_NUMBERS or word in ("p", "c")) and bool(_NUMBER.match(text, end))
+    if len(word) == 1 and word.islower():
+        return not _CAPITAL_OR_END.match(text, end)
+    return word in BEFORE_NUMBERS and bool(_NUMBER.match(text, end))

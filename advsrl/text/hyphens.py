@@ -9,6 +9,14 @@ from advsrl.text.abbreviations import word_set
 _BREAK = re.compile(r"[-\u2010](?<=\w.)[^\S\r\n]*+(?:\r\n?|\n)(?:[^\S\r\n]|>)*+(?=(\w+)(-?))")
 _BEFORE = re.compile(r"(-?)(\w+)$")
 _WORD = re.compile(r"\w+(?:-\w+)*")
+_PREFIX = re.compile(r"(?:un|in|mis)?(?:inter|under|over|super|trans|counter|every|some|any|there)")
+_SUFFIX = re.compile(
+    r"[b-df-hj-np-tv-z]?(?:ing|er|est|ly|ness|een|y|ish|i?a[lnr]|ion|ent|ant|[ae]nc[ey]|[ai]bl[ey]"
+    r"|i?ous|ive|ure|i?t(?:y|ies)|ies|i[zs]e|ate|ation|ism|ist|ic|ical|ary|ory|ful|less"
+    r"|ship|self|selve|ization|istic)(?:s|e?d|al|ly)?"
+)
+# Long, and ending as English words do.
+_LIKE_A_WORD = re.compile(r".{4,}(?:[ey]|ed|ing|ion|[^aeiou][dhkst])|.{6,}[^aiou]")
 
 # Halves of compounds that are seldom a mere syllable.
 _FIRST = word_set(
@@ -45,8 +53,10 @@ def _is_one_word(first: str, second: str, in_chain: bool, written: Container[str
         return True
     if in_chain or f"{first}-{second}" in written:
         return False
-    if second in ("er", "est", "ly", "ness", "ing", "teen", "ty", "ish"):
-        return True
     if first in _FIRST or second in _SECOND:
-        return False
-    return not (min(len(first), len(second)) > 3 and first in written and second in written)
+        return second in ("er", "est", "ly", "ness", "ing", "teen", "ty", "ish")
+    if len(second) < 4 or _SUFFIX.fullmatch(second) or _PREFIX.fullmatch(first):
+        return True
+    return not (
+        _LIKE_A_WORD.fullmatch(first) or (len(first) > 3 and first in written and second in written)
+    )

@@ -23,7 +23,7 @@ _ITEM = re.compile(
 )
 _COLUMN_GAP = re.compile(r"(?<=[^\s.!?])(?: {3,}|\t)\s*")
 _ADDRESS = re.compile(r"@|://|\w\.\w\w")
-_INNER_STOP = re.compile(r"[a-z]{3}[.!?] +[A-Z]")
+_INNER_STOP = re.compile(r"[a-z]{3}[.!?]\s+[A-Z]")
 _CLOSED = re.compile(rf"[{STOPS}][\s{CLOSERS}*_]*(?:\[\d+\])*$")
 _LEADS_ON = word_set(
     """a an the of and or but nor to in on at by for from with as than into that whose my your its

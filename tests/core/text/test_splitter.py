@@ -38,6 +38,7 @@ ENGLISH = TextSplitter("en")
         ('See [the *list*](http://a.org/b_(c) "List") [![x](y.png)](z).', "See the list x ."),
         ("The com-\nmittee's well-\r\nknown re\u00adport", "The committee 's well - known report"),
         ("pre-\nand post-\nWar, 3-\n4", "pre - and post-War , 3 - 4"),
+        ("a private-\nsector govern-\nment", "a private - sector government"),
         ("a dog-\nsled, a dog-sled", "a dog - sled , a dog - sled"),
     ],
 )
@@ -204,7 +205,9 @@ PROSE = (
 @pytest.mark.parametrize("width", range(24, 130, 3))
 def test_wrapping_changes_nothing(width):
     assert len(texts(PROSE)) == 5
-    assert texts(textwrap.fill(PROSE, width)) == texts(PROSE)
+    wrapped = textwrap.fill(PROSE, width)
+    for saved in (wrapped, "\ufeff" + wrapped.replace("\n", "\r\n"), wrapped.replace(" ", "\t")):
+        assert texts(saved) == texts(PROSE)
 
 
 def test_phrases_are_the_users_own_text():
