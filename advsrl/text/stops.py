@@ -1,4 +1,4 @@
-"""Which full stops, question marks and exclamation marks end a sentence."""
+"""Where sentences end within a line: after which stops, and after which other signs."""
 
 import re
 from bisect import bisect_left
@@ -18,9 +18,15 @@ CLOSERS = "\"')\\]}\u00bb\u201d\u2019\u203a\u300d\u300f\uff09"
 # Stops with all that closes on them. French and tokenised text put spaces in between.
 _ENDING = re.compile(
     rf"([{STOPS}]+)(?:(?![\"']\w)[{STOPS}{CLOSERS}*]|\s*\[\d{{1,3}}\]"
-    r"|\s+(?:[!?)\]\u00bb]|\.(?!\w)|''(?!\w))"
+    r"|\s+(?:[!?)\]\u00bb]|\.(?![\w.])|''(?!\w))"
     r"""|[^\S\n]+["'](?=[^\S\n]*(?:\n|\Z))"""
     r"|\s*(?:[:;=]-?(?:\)+|[(DP])(?!\w)|[\u2600-\u27bf\ufe0f\u200d\U0001f300-\U0001faff]))*+"
+)
+# What mail and posts end a sentence with instead: an address, a smiley, a rule or a time stamp.
+_SIGN = re.compile(
+    r"(?<!\S)(?:https?://\S++|[:;]-?[)(D]|[-=_*]{4,}+"
+    r"|(?<![a-z]\s)\d\d?/\d\d?/\d{2,4}\s\d\d?:\d\d(?::\d\d)?\s[AP]M)"
+    r"\s++(?=([A-Z][a-z]+|I\b|https?://))"
 )
 _NEXT = re.compile(r"""\s*+["'(\[\u00ab]*\s*+(\w*)(\.?)""")
 _INITIALS = re.compile(r"[^\W\d_](?:\.-?[^\W\d_])*")
@@ -33,7 +39,14 @@ _AFTER_A_TIME = re.compile(
 
 
 def sentence_ends(text: str, spans: Sequence[Span], first: int, last: int) -> Iterator[int]:
-    """The first word of each sentence that follows a stop, among the words `spans[first:last]`."""
+    """The first word of each sentence but the first, among the words `spans[first:last]`."""
+    yield from _after_stops(text, spans, first, last)
+    for sign in _SIGN.finditer(text, spans[first][0], spans[last - 1][1]):
+        if not _AFTER_A_TIME.fullmatch(sign[1]):
+            yield bisect_left(spans, (sign.end(),), first, last)
+
+
+def _after_stops(text: str, spans: Sequence[Span], first: int, last: int) -> Iterator[int]:
     for ending in _ENDING.finditer(text, spans[first][0], spans[last - 1][1]):
         count = bisect_left(spans, (ending.end(),), first, last)
         if count == last or spans[count - 1][1] > ending.end():
@@ -61,11 +74,11 @@ def _ends(text: str, ending: re.Match[str], word: str, in_word: bool) -> bool:
         return False
     is_lower = following[:1].islower()
     # With no space after the stop, only a word that looks like a sentence's first will do.
-    looks_first = following.istitle() or (stops[-1] != "." and following.isalpha())
+    looks_first = following.istitle()
     if stops.isascii() and not text[ending.end()].isspace() and not looks_first:
         return False
     if ".." in stops or stops == "\u2026":
-        return following[:1].isupper() and following != "I"
+        return following[:1].isupper()
     if is_closed and is_lower and ending[0][-1] in CLOSERS:
         return False  # "Why?" she asked.
     if stops != ".":

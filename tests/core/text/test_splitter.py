@@ -57,6 +57,15 @@ def test_words_are_those_of_the_treebank(text, words):
         ["I said no.", "No. 5 is on p. 12 of vol. II, e.g. Table 3.", "So did I.", "Lee did not."],
         ["We met at 5 p.m. Monday, ate figs, nuts etc. and left at 9 p.m.", "Ann stayed."],
         ["Louis I. Lee left.", '"Go," he said. [2]', "Then x[i][j] grew."],
+        [
+            "It was cold...",
+            "I left.",
+            "...and so did she.",
+            "See http://a.org/b",
+            "It helps :)",
+            "Go.",
+        ],
+        ["03/04/2020 09:15 AM", "Ann wrote on 03/04/2020 09:15 AM Eastern time."],
         ["As Lee et al. (2020) show, it works.[3]", "Great! :)", "Really."],
     ],
 )
