@@ -20,6 +20,8 @@ _WIDER_VERB = ("annotation", "verb", "not the target")
 _HEAD_WORDS = ("annotation", "argument", "head word")
 _WORD_CLASS = re.compile("(?P<verb>VB|VERB|AUX)|(?P<noun>NN|NOUN|PROPN)|(?P<adjective>JJ|ADJ)")
 _ALL_TARGETS_MARKED = ("annotation", "sentence", "complete")
+_LITERAL = "="
+"""Alone, the label of a sense that is just the lemma. Before a sense, it says "as it stands"."""
 
 
 class LemmaRule(NamedTuple):
@@ -112,13 +114,24 @@ def word_class_of(sentence: Sentence, predicate: Predicate) -> str | None:
 
 
 def sense_label(predicate: Predicate) -> str | None:
-    """The sense without its lemma (`.01` for `buy.01`), which lemmas share. A frame is whole."""
+    """The sense without its lemma, which lemmas share: `.01` for `buy.01`, and `=` for `buy`.
+
+    A frame is whole, and so is any other sense that does not name the lemma, such as `v-w123f1`.
+    """
     lemma, sense = lemma_of(predicate), predicate.sense
-    return sense[len(lemma) :] if lemma and sense and sense.startswith(lemma + ".") else sense
+    if not sense:
+        return sense
+    if sense == lemma:
+        return _LITERAL
+    if lemma and sense.startswith(lemma + "."):
+        return sense[len(lemma) :]
+    return _LITERAL + sense if sense.startswith((".", _LITERAL)) else sense
 
 
 def sense_from(lemma: str | None, label: str) -> str:
     """The inverse of `sense_label`."""
+    if label.startswith(_LITERAL):
+        return label[1:] or lemma or ""
     return (lemma or "") + label if label.startswith(".") else label
 
 

@@ -12,11 +12,18 @@ from advsrl.lexicon import lemma_of
 _ROLE = r"[^()*\s]"
 _CELL = re.compile(rf"((?:\({_ROLE}+)*)\*((?:{_ROLE}*\))*)")
 
+_STARLESS = re.compile(rf"((?:\({_ROLE}+)+)(\)+)")  # DKPro writes (A0) for (A0*)
+
+
+def is_bracket_tag(cell: str) -> bool:
+    """Whether the cell is meant as a Start-End tag. It may still be malformed."""
+    return "*" in cell or bool(_STARLESS.fullmatch(cell))
+
 
 @lru_cache(maxsize=4096)
 def _parse(cell: str) -> tuple[list[str], list[str]] | None:
     """The roles that a cell opens, and those that it closes (unnamed but in the 2004 style)."""
-    match = _CELL.fullmatch(cell)
+    match = _CELL.fullmatch(cell) or _STARLESS.fullmatch(cell)
     return (match[1].split("(")[1:], match[2].split(")")[:-1]) if match else None
 
 
@@ -69,7 +76,9 @@ def format_brackets(parts: Sequence[Argument], length: int) -> list[str]:
 
 
 def read_target(lemma: str, number: str) -> tuple[str | None, str | None]:
-    """The lemma and the sense that a target's two cells give."""
+    """The lemma and the sense that a target's two cells give. `number` may be a whole roleset."""
+    if "." in number.strip("."):
+        return number.rpartition(".")[0], number
     if lemma in ("-", "_"):
         return None, None if number == "-" else number
     return lemma, None if number == "-" else f"{lemma}.{number}"

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from advsrl.annotation import Argument, Predicate, Sentence, runs, tokens_of
 from advsrl.bio import StrayTag, flatten, to_parts
 from advsrl.errors import InputError, quote
-from advsrl.formats.columns import Block, format_block, read_blocks
+from advsrl.formats.columns import COMMENT, Block, format_block, read_blocks
 from advsrl.formats.dependency_columns import (
     check_ids,
     feature_column,
@@ -28,11 +28,13 @@ _TAG = re.compile(r"([BI]):([^:]+):(TARGET|FE):(.+)")
 _BLANK = "_"
 
 
-def read(path: Path, columns: Sequence[str] = COLUMNS) -> Iterator[Sentence]:
+def read(
+    path: Path, columns: Sequence[str] = COLUMNS, encoding: str = "utf-8"
+) -> Iterator[Sentence]:
     """`columns` names the token columns: `word`, optionally `id`, and any features."""
-    if "word" not in columns or len(set(columns)) < len(columns):
-        raise InputError(f"columns must have distinct names, one of them 'word': {quote(columns)}")
-    for block in read_blocks(path, tabs=True):
+    _check_columns(columns)
+    comment = COMMENT if columns[0] == "id" else None
+    for block in read_blocks(path, encoding, tabs=True, comment=comment):
         named = dict(zip(columns, block.columns, strict=False))
         swallowed = ":TARGET:" in "".join(block.columns[: len(columns)][-1])
         if len(named) < len(columns) or swallowed:
@@ -47,6 +49,12 @@ def read(path: Path, columns: Sequence[str] = COLUMNS) -> Iterator[Sentence]:
         predicates = tuple(_predicate(block, n) for n in range(len(columns), len(block.columns)))
         features = read_features(named, named.values())
         yield Sentence(words, predicates, partial=True, features=features, place=block.place)
+
+
+def _check_columns(columns: Sequence[str]) -> None:
+    are_names = isinstance(columns, list | tuple) and all(isinstance(c, str) for c in columns)
+    if not are_names or "word" not in columns or len(set(columns)) < len(columns):
+        raise InputError(f"columns must have distinct names, one of them 'word': {quote(columns)}")
 
 
 class _Cell(NamedTuple):
@@ -88,6 +96,7 @@ def _predicate(block: Block, column: int) -> Predicate:
 
 
 def write(sentence: Sentence, columns: Sequence[str] = COLUMNS) -> str:
+    _check_columns(columns)
     own = {"id": word_ids(sentence), "word": sentence.words}
     tokens = (own.get(name) or feature_column(sentence, name) for name in columns)
     triggers = (_column(predicate, len(sentence.words)) for predicate in sentence.predicates or ())

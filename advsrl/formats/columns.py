@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import compress, groupby, islice
+from itertools import compress, groupby, islice, takewhile
 from operator import not_
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,9 @@ SPACES = r"\t-\r\x1c-\x20"
 """What `str.split` cuts ASCII at. In other text it would also cut a word at a no-break space."""
 _CELL = re.compile(f"[^{SPACES}]+")
 
+COMMENT = re.compile("#")
+"""Starts a comment in a layout whose first column is never a word."""
+
 Column = Sequence[str]
 
 
@@ -25,6 +28,8 @@ class Block(NamedTuple):
     path: Path
     lines: Sequence[int]
     columns: Sequence[Column]
+    comments: Sequence[str] = ()
+    """The comment lines since the sentence before."""
 
     @property
     def place(self) -> str:
@@ -37,14 +42,24 @@ class Block(NamedTuple):
 def split_cells(line: str, tabs: bool = False) -> list[str]:
     """With `tabs`, a line that has tabs is cut at those alone, so its cells may have spaces."""
     if tabs and "\t" in line:
+        if " " not in line:
+            return list(filter(None, line.rstrip("\n").split("\t")))
         return [cell for part in line.split("\t") if (cell := part.strip(" \n"))]
     return line.split() if line.isascii() else _CELL.findall(line)
 
 
-def read_blocks(path: Path, tabs: bool = False, skip: re.Pattern | None = None) -> Iterator[Block]:
-    """The sentences of a file, without the lines that start as `skip`."""
+def read_blocks(
+    path: Path,
+    encoding: str = "utf-8",
+    tabs: bool = False,
+    comment: re.Pattern | None = None,
+    skip: re.Pattern | None = None,
+) -> Iterator[Block]:
+    """The sentences of a file, without the lines that start as a `comment` or as `skip`."""
     first = 1
-    for blank, group in groupby(read_lines(path), str.isspace):
+    comments: list[str] = []
+    any_skip = re.compile(f"\n(?:{skip.pattern if skip else ''})")  # one search, not one a line
+    for blank, group in groupby(read_lines(path, encoding), str.isspace):
         if blank:
             first += sum(1 for _ in group)
             continue
@@ -54,20 +69,36 @@ def read_blocks(path: Path, tabs: bool = False, skip: re.Pattern | None = None) 
             raise InputError(cause, path, first)
         numbers: Sequence[int] = range(first, first + len(lines))
         first += len(lines)
-        if skip and not all(kept := list(map(not_, map(skip.match, lines)))):
-            numbers, lines = list(compress(numbers, kept)), list(compress(lines, kept))
+        if comment and comment.match(lines[0]):  # their usual place, and quick to cut off
+            comments += (leading := list(takewhile(comment.match, lines)))
+            numbers, lines = numbers[len(leading) :], lines[len(leading) :]
         text = "".join(lines)
+        if skip and any_skip.search("\n" + text):
+            numbers, lines = _without(skip, numbers, lines)
+            text = "".join(lines)
+        if comment and "#" in text:
+            comments += filter(comment.match, lines)
+            numbers, lines = _without(comment, numbers, lines)
+            text = "".join(lines)
         if text.isascii() and not (tabs and " " in text):
             rows = list(map(str.split, lines))  # what `split_cells` comes to, and much faster
         else:
             rows = [split_cells(line, tabs) for line in lines]
         if rows:
-            yield _transpose(path, numbers, rows)
+            yield Block(path, numbers, _transpose(path, numbers, rows), comments)
+            comments = []
 
 
-def _transpose(path: Path, lines: Sequence[int], rows: list[list[str]]) -> Block:
+def _without(
+    start: re.Pattern, numbers: Sequence[int], lines: list[str]
+) -> tuple[list[int], list[str]]:
+    kept = list(map(not_, map(start.match, lines)))
+    return list(compress(numbers, kept)), list(compress(lines, kept))
+
+
+def _transpose(path: Path, lines: Sequence[int], rows: list[list[str]]) -> list[Column]:
     try:
-        return Block(path, lines, list(zip(*rows, strict=True)))
+        return list(zip(*rows, strict=True))
     except ValueError:
         [(usual, _)] = Counter(map(len, rows)).most_common(1)
         odd = next(n for n, row in enumerate(rows) if len(row) != usual)

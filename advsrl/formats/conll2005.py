@@ -12,6 +12,7 @@ from advsrl.errors import quote
 from advsrl.formats.brackets import (
     format_brackets,
     format_targets,
+    is_bracket_tag,
     read_brackets,
     read_target,
 )
@@ -22,6 +23,7 @@ from advsrl.formats.columns import (
     predicates_by_word,
     read_blocks,
 )
+from advsrl.formats.coverage import unless_unannotated
 
 UNKNOWN_WORD = "<no word>"
 """Stands for each word of a props file that has no words file. No column can hold it."""
@@ -37,6 +39,8 @@ _SYNTAX = {
     "btbbb": ("ne", "pos", "chunks", "clauses", "parse"),
 }
 _LAYER_FILE = re.compile(r"(.+)\.(words|props|senses|ne|null|targets|synt\.\w+)(\.gz)?")
+# A word may be # or start with it, so only these forms are comments.
+_COMMENT = re.compile(r"# [\w.]+( id)? =\s|# new(doc|par)$|#(begin|end) document(\s*$| \()")
 _SAMPLED_SENTENCES = 50
 
 
@@ -52,9 +56,18 @@ def select(files: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(_layer(file, "props") or file for file in files))
 
 
-def read(path: Path, require_words: bool = True) -> Iterator[Sentence]:
+def layers(path: Path) -> list[Path]:
+    """The other files that reading the props file `path` may open."""
+    return [file for name in ("words", "senses") if (file := _layer(path, name))]
+
+
+def read(path: Path, require_words: bool = True, encoding: str = "utf-8") -> Iterator[Sentence]:
     """The sentences of a pasted file, or of a props file and the words and senses beside it."""
-    blocks = read_blocks(path)
+    yield from unless_unannotated(_read(path, require_words, encoding))
+
+
+def _read(path: Path, require_words: bool, encoding: str) -> Iterator[Sentence]:
+    blocks = read_blocks(path, encoding, comment=_COMMENT)
     sample = list(islice(blocks, _SAMPLED_SENTENCES))
     if not sample:
         return
@@ -62,8 +75,8 @@ def read(path: Path, require_words: bool = True) -> Iterator[Sentence]:
     blocks = chain(sample, blocks)
     if layout.target > 0:
         yield from (_sentence(block, layout, block.columns[0]) for block in blocks)
-    elif words := _layer(path, "words"):
-        yield from _read_layers(blocks, path, words, _layer(path, "senses"))
+    elif _layer(path, "words"):
+        yield from _read_layers(blocks, path, encoding)
     else:
         for block in blocks:
             sentence = _sentence(block, layout, [UNKNOWN_WORD] * len(block.lines))
@@ -85,12 +98,10 @@ def _layer(path: Path, layer: str) -> Path | None:
     return None
 
 
-def _read_layers(
-    blocks: Iterator[Block], path: Path, words: Path, senses: Path | None
-) -> Iterator[Sentence]:
-    others = [words, senses] if senses else [words]
-    for props, *layers in zip_longest(blocks, *map(read_blocks, others)):
-        for file, layer in zip(others, layers, strict=True):
+def _read_layers(blocks: Iterator[Block], path: Path, encoding: str) -> Iterator[Sentence]:
+    files = layers(path)
+    for props, *others in zip_longest(blocks, *(read_blocks(file, encoding) for file in files)):
+        for file, layer in zip(files, others, strict=True):
             if props is None:
                 if layer is not None:
                     raise layer.error(f"{path} ends before this sentence")
@@ -101,7 +112,7 @@ def _read_layers(
                     f"expected one column of {len(props.lines)} lines, as {props.place} "
                     f"has, found {len(layer.columns)} of {len(layer.lines)}"
                 )
-        yield _sentence(props, _Layout(0), *(layer.columns[0] for layer in layers))
+        yield _sentence(props, _Layout(0), *(layer.columns[0] for layer in others))
 
 
 def _find_layout(sample: Sequence[Block]) -> _Layout:
@@ -126,7 +137,7 @@ def _find_layout(sample: Sequence[Block]) -> _Layout:
 
 def _signature(block: Block) -> str:
     """Which columns are tags (t) and which brackets (b), up to the last that is tags."""
-    bracketed = (_mostly(["*" in cell for cell in column]) for column in block.columns[1:])
+    bracketed = (_mostly(list(map(is_bracket_tag, column))) for column in block.columns[1:])
     return "t" + "".join("b" if brackets else "t" for brackets in bracketed).rstrip("b")
 
 

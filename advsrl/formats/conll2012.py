@@ -1,8 +1,12 @@
-"""The CoNLL-2012 (OntoNotes) layout: 11 columns, one for each proposition, and coreference."""
+"""The CoNLL-2012 (OntoNotes) layout: 11 columns, one for each proposition, and coreference.
+
+The files of propbank-release have the same first 8 columns, and then the propositions.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 
 from advsrl.annotation import VERB_ROLES, Argument, Predicate, Sentence
@@ -10,17 +14,23 @@ from advsrl.errors import quote
 from advsrl.formats.brackets import (
     format_brackets,
     format_targets,
+    is_bracket_tag,
     read_brackets,
     read_target,
 )
-from advsrl.formats.columns import Block, format_block, predicates_by_word, read_blocks
+from advsrl.formats.columns import COMMENT, Block, format_block, predicates_by_word, read_blocks
+from advsrl.formats.coverage import with_coverage
+from advsrl.formats.dependency_columns import check_ids
 
-_COMMENT = re.compile("#")
-_WORD, _LEMMA, _SENSE, _FIRST_PROPOSITION = 3, 6, 7, 11
+_NUMBER, _WORD, _PARSE, _LEMMA, _SENSE, _ENTITY, _FIRST_PROPOSITION = 2, 3, 5, 6, 7, 10, 11
 _FEATURES = {
-    **{"document": 0, "part": 1, "pos": 4, "parse": 5},
-    **{"word_sense": 8, "speaker": 9, "ne": 10, "coreference": -1},
+    **{"document": 0, "part": 1, "pos": 4, "parse": _PARSE},
+    **{"word_sense": 8, "speaker": 9, "ne": _ENTITY, "coreference": -1},
 }
+_WITHOUT_COREFERENCE = {name: n for name, n in _FEATURES.items() if name != "coreference"}
+_RELEASE_FEATURES = {name: _FEATURES[name] for name in ("document", "pos", "parse")}
+_COREFERENCE = re.compile(r"(?!\([A-Z])[^*]+")
+_NO_WORD = "[WORD]"
 _PLACEHOLDERS = {"document": "document", "part": "0", "pos": "XX", "ne": "*"}
 
 
@@ -29,35 +39,57 @@ def select(files: Sequence[Path]) -> list[Path]:
     return [file for file in files if "gold_conll" in file.name] or list(files)
 
 
-def read(path: Path) -> Iterator[Sentence]:
-    for block in read_blocks(path, skip=_COMMENT):
-        columns = block.columns
-        if not _is_conll2012([column[0] for column in columns]):
-            raise block.error(
-                "not a CoNLL-2012 file: expected entities in column 11 and coreference in the "
-                f"last, found {quote(' '.join(column[0] for column in columns))}"
-            )
-        length = len(block.lines)
-        features = {
-            name: tuple(columns[n])
-            for name, n in _FEATURES.items()
-            if tuple(columns[n]) != _placeholder(name, length)
-        }
-        yield Sentence(
-            tuple(columns[_WORD]), _predicates(block), features=features, place=block.place
+def read(path: Path, partial: bool | None = None, encoding: str = "utf-8") -> Iterator[Sentence]:
+    """`partial` says that unmarked words may be predicates too. By default each document shows."""
+    sentences = map(_sentence, read_blocks(path, encoding, comment=COMMENT))
+    for _, document in groupby(sentences, _document):
+        yield from with_coverage(document, partial)
+
+
+def _document(sentence: Sentence) -> list[tuple[str, ...]]:
+    """The parts of a long document were annotated apart, so each counts as one."""
+    return [sentence.features.get(name, ())[:1] for name in ("document", "part")]
+
+
+def _sentence(block: Block) -> Sentence:
+    columns, length = block.columns, len(block.lines)
+    named, propositions = _layout(block)
+    words = tuple(columns[_WORD])
+    if words.count(_NO_WORD) == length:
+        raise block.error(
+            f"this skeleton file has {_NO_WORD} for every word: it must be joined to the treebank "
+            "that it annotates, by the script of its release. For the English Web Treebank, "
+            "`allennlp srl-corpus ewt` does that"
         )
+    if tuple(columns[_NUMBER][:2]) == ("0", "1"):  # some copies do not number their words
+        check_ids(block, "CoNLL-2012", _NUMBER, first=0)
+    features = {
+        name: tuple(columns[n])
+        for name, n in named.items()
+        if tuple(columns[n]) != _placeholder(name, length)
+    }
+    return Sentence(words, _predicates(block, propositions), features=features, place=block.place)
 
 
-def _is_conll2012(row: Sequence[str]) -> bool:
-    if len(row) <= _FIRST_PROPOSITION:
-        return False
-    entity = row[_FEATURES["ne"]]  # one of a single word has no star: (GPE)
-    return ("*" in entity or entity[0] == "(") and "*" not in row[_SENSE] + row[-1]
+def _layout(block: Block) -> tuple[Mapping[str, int], range]:
+    """The column of each feature, and the columns of the propositions."""
+    row = [column[0] for column in block.columns]
+    if len(row) > _SENSE and "*" not in row[_SENSE]:
+        has_entities = len(row) > _ENTITY and is_bracket_tag(row[_ENTITY])
+        if has_entities and len(row) > _FIRST_PROPOSITION and _COREFERENCE.fullmatch(row[-1]):
+            return _FEATURES, range(_FIRST_PROPOSITION, len(row) - 1)
+        if "*" in row[_PARSE] and all(map(is_bracket_tag, row[_SENSE + 1 :])):
+            return _RELEASE_FEATURES, range(_SENSE + 1, len(row))
+        if has_entities:
+            return _WITHOUT_COREFERENCE, range(_FIRST_PROPOSITION, len(row))
+    raise block.error(
+        "not a CoNLL-2012 file: expected entities in column 11, or propbank-release's parse in "
+        f"column 6 and propositions from column 9, found {quote(' '.join(row))}"
+    )
 
 
-def _predicates(block: Block) -> tuple[Predicate, ...]:
+def _predicates(block: Block, columns: range) -> tuple[Predicate, ...]:
     lemmas, senses = block.columns[_LEMMA], block.columns[_SENSE]
-    columns = range(_FIRST_PROPOSITION, len(block.columns) - 1)
     propositions = [read_brackets(block, column) for column in columns]
     # Nouns have lemmas here too, and not every copy of the corpus has senses.
     for marks in (senses, lemmas):

@@ -11,14 +11,14 @@ from advsrl.formats.columns import check_cells, predicates_by_word, split_cells
 from advsrl.formats.files import read_lines
 
 
-def read(path: Path) -> Iterator[Sentence]:
+def read(path: Path, encoding: str = "utf-8") -> Iterator[Sentence]:
     """Lines in a row are one sentence while they have the same words and other predicates.
 
     A line of a `propid` file, `words ||| O V O`, is a sentence whose predicates are only marked.
     """
     held: _Draft | None = None
-    for number, line in enumerate(read_lines(path), 1):
-        if not (cells := split_cells(line)):
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        if not (cells := split_cells(line)) or (line[0] == "#" and "|||" not in cells):
             continue
         try:
             words, predicates = _parse(cells)

@@ -1,6 +1,7 @@
 """What CoNLL-2009 and CoNLL-U share: a roleset column, and a column of roles for each predicate."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, islice
@@ -12,15 +13,28 @@ from advsrl.formats.columns import Block, Column, predicates_by_word
 from advsrl.lexicon import lemma_of
 
 EMPTY = frozenset("_-")
-_IDS = tuple(str(number) for number in range(1, MAX_WORDS + 1))
+_NUMBERS = tuple(map(str, range(MAX_WORDS + 1)))
+# buy.01, have.LV, and Catalan's dir.a2
+_is_roleset = lru_cache(maxsize=16384)(re.compile(r".+\.(\d+|\w\w?)").fullmatch)
 
 
-def check_ids(block: Block, layout: str) -> None:
-    """The first column counts the words from 1. A break is a lost line or a lost blank line."""
-    ids = block.columns[0]
-    if tuple(ids) != _IDS[: len(ids)]:
-        row = next(row for row, cell in enumerate(ids) if cell != _IDS[row])
-        raise block.error(f"{layout} expects word number {row + 1}, found {quote(ids[row])}", row)
+def check_ids(block: Block, layout: str, column: int = 0, first: int = 1) -> None:
+    """The `column` counts the words from `first`. A break is a lost line or a lost blank line."""
+    ids = block.columns[column]
+    if tuple(ids) != _NUMBERS[first : first + len(ids)]:
+        row = next(row for row, cell in enumerate(ids) if cell != _NUMBERS[first + row])
+        cause = f"{layout} expects word number {first + row}, found {quote(ids[row])}"
+        raise block.error(cause, row)
+
+
+def given_lemma(sense: str, features: Mapping[str, Column], row: int) -> str | None:
+    """The word's lemma, if the sense is no roleset: Czech has `v-w123f1`, and Japanese a lemma.
+
+    A roleset's lemma is part of the answer, so it is not given as the predicate's.
+    """
+    if _is_roleset(sense) or "lemma" not in features or features["lemma"][row] == "_":
+        return None
+    return features["lemma"][row]
 
 
 def read_features(names: Iterable[str], columns: Iterable[Column]) -> dict[str, tuple[str, ...]]:
@@ -41,8 +55,11 @@ def with_blank_features(sentences: Iterator[Sentence]) -> Iterator[Sentence]:
 
 
 def read_roles(column: Column) -> tuple[Argument, ...]:
-    filled = [_cell_roles(cell, row) for row, cell in enumerate(column) if cell not in EMPTY]
-    return sum(filled, ())
+    roles: tuple[Argument, ...] = ()
+    for row, cell in enumerate(column):
+        if cell not in EMPTY:
+            roles += _cell_roles(cell, row)
+    return roles
 
 
 @lru_cache(maxsize=8192)
@@ -69,7 +86,7 @@ def format_roles(arguments: Sequence[Argument], length: int) -> list[str]:
 
 
 def word_ids(sentence: Sentence) -> Column:
-    return _IDS[: len(sentence.words)]
+    return _NUMBERS[1 : len(sentence.words) + 1]
 
 
 def feature_column(sentence: Sentence, *names: str) -> Column:

@@ -1,4 +1,4 @@
-"""FrameNet's full-text XML, which the French ASFALDA uses too."""
+"""FrameNet's XML, which the French ASFALDA uses too: full texts, and lexical units' exemplars."""
 
 import logging
 import re
@@ -15,27 +15,49 @@ from advsrl.formats.xml_files import read_xml
 
 logger = logging.getLogger(__name__)
 
+EXEMPLARS = "exemplars"
+"""The domain of all lexical units' files, of which there are thousands."""
 
-def read(path: Path, partial: bool | None = None) -> Iterator[Sentence]:
+_ANNOTATED = ("MANUAL", "AUTO_EDITED")
+
+
+def read(
+    path: Path, partial: bool | None = None, encoding: str | None = None
+) -> Iterator[Sentence]:
     """Words are cut at white space. A sentence without frames is not annotated.
 
-    `partial` says that unmarked words may be targets too. By default it holds for a file in which
-    some target is marked as evoking no frame, as ASFALDA's are.
+    `partial` says that unmarked words may be targets too. By default it holds for exemplars, and
+    for a file in which some target is marked as evoking no frame, as ASFALDA's are.
     """
-    root = read_xml(path, "fullTextAnnotation")
-    if partial is None:
-        partial = any(s.get("frameName") in NO_FRAME for s in root.iter("annotationSet"))
+    root = read_xml(path, "fullTextAnnotation", "lexUnit", encoding=encoding)
     corpus, separator, _ = path.name.partition("__")
+    domain = corpus if separator else None
+    if are_exemplars := root.tag == "lexUnit":
+        _name_exemplars(root, path)
+        domain = EXEMPLARS
+    if partial is None:
+        frames = (annotation.get("frameName") for annotation in root.iter("annotationSet"))
+        partial = are_exemplars or any(frame in NO_FRAME for frame in frames)
     notes: Counter[str] = Counter()
-    for number, element in enumerate(root.iterfind("sentence"), 1):
+    for number, element in enumerate(root.iter("sentence"), 1):
         place = f"{path}: sentence {number} (ID {element.get('ID')})"
         try:
             sentence = _Text(element.findtext("text"), notes).sentence(element, partial)
         except ValueError as error:
             raise InputError(str(error), place) from None
-        yield replace(sentence, domain=corpus if separator else None, place=place)
+        yield replace(sentence, domain=domain, place=place)
     if +notes:
         logger.info("%s: %s", path, "; ".join(f"{n} {what}" for what, n in (+notes).items()))
+
+
+def _name_exemplars(unit: Element, path: Path) -> None:
+    """A lexical unit's file gives its name and its frame once, and not on each annotation."""
+    if not (unit.get("name") and unit.get("frame")):
+        raise InputError("the <lexUnit> has no name or no frame", path)
+    for annotation in unit.iter("annotationSet"):
+        if annotation.find("layer[@name='Target']") is not None:
+            annotation.attrib.setdefault("luName", unit.attrib["name"])
+            annotation.attrib.setdefault("frameName", unit.attrib["frame"])
 
 
 class _Text:
@@ -52,7 +74,9 @@ class _Text:
 
     def sentence(self, element: Element, partial: bool) -> Sentence:
         sets = element.findall("annotationSet")
-        annotated = (s for s in sets if s.get("status") == "MANUAL" and s.get("frameName"))
+        frames = [s for s in sets if s.get("frameName")]
+        annotated = [s for s in frames if s.get("status") in _ANNOTATED]
+        self._notes["frames that nobody has checked left out"] += len(frames) - len(annotated)
         predicates = sorted(filter(None, map(self._predicate, annotated)), key=lambda p: p.target)
         tags = self._pos_tags(sets)
         return Sentence(

@@ -1,6 +1,7 @@
 """Taking JSON apart, with a `ValueError` that says what was expected and what was found."""
 
 import json
+import re
 from collections.abc import Set
 from difflib import get_close_matches
 from functools import lru_cache
@@ -11,6 +12,8 @@ from advsrl.errors import quote
 Json = dict[str, Any]
 
 _TYPE_NAMES = {str: "a string", list: "a list", dict: "an object", bool: "true or false"}
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def parse_line(line: str) -> Json:
@@ -21,6 +24,8 @@ def parse_line(line: str) -> Json:
         raise ValueError(f"not JSON ({getattr(error, 'msg', error)}): {quote(line)}") from None
     if not isinstance(data, dict):
         raise ValueError(f"expected a JSON object, found {quote(line)}")
+    if _ESCAPED_SURROGATE.search(line) and _SURROGATE.search(json.dumps(data, ensure_ascii=False)):
+        raise ValueError(f"half of a surrogate pair, which is not text: {quote(line)}")
     return data
 
 

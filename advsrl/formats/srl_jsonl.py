@@ -32,9 +32,9 @@ _ARGUMENT_KEYS = {*_SPAN_KEYS, "role", "name", "description", "head"}
 _NAME = re.compile("[^\t\n\r\ud800-\udfff]+")
 
 
-def read(path: Path) -> Iterator[Sentence]:
+def read(path: Path, encoding: str = "utf-8") -> Iterator[Sentence]:
     """The sentences of a file. A line may also be a document, `{"sentences": [...]}`."""
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(read_lines(path, encoding), 1):
         if line.isspace():
             continue
         try:
@@ -42,10 +42,14 @@ def read(path: Path) -> Iterator[Sentence]:
             if "error" in data:
                 raise ValueError(f"the predictor did not label this line: {quote(data['error'])}")
             sentences = sentences_of(data)
+            uncalibrated = optional(data, "calibrated", bool) is False
         except ValueError as error:
             raise InputError(str(error), path, number) from None
         for sentence in sentences:
-            yield replace(sentence, place=f"{path}:{number}")
+            if uncalibrated:  # written again, its confidences must not pass for calibrated ones
+                sentence = replace(sentence, extra={**sentence.extra, "calibrated": False})
+            object.__setattr__(sentence, "place", f"{path}:{number}")  # as `Format.read` does
+            yield sentence
 
 
 def sentences_of(data: Json) -> list[Sentence]:
@@ -130,7 +134,7 @@ def from_json(data: Any) -> Sentence:
     extra = foreign_keys(data, RESERVED_KEYS) if isinstance(data, dict) else {}
     check_keys(data, _SENTENCE_KEYS.union(extra), "a sentence")
     if data.get("version", VERSION) != VERSION:
-        raise ValueError(f"version {quote(data['version'])} needs a newer advsrl_plugin")
+        raise ValueError(f"version {quote(data['version'])} needs a newer advsrl")
     words = _strings(data, "words")
     if not all(word.strip(whitespace) for word in words):
         raise ValueError(f"'words' has an empty word: {quote(data['words'])}")
@@ -181,7 +185,9 @@ def _argument(data: Any) -> Argument:
     start, end = _span(require(data, "tokens", list), "tokens")
     if (head := optional(data, "head", dict)) is not None:
         check_keys(head, _SPAN_KEYS, "a head")
-        head = _span(require(head, "tokens", list), "tokens")[0]
+        head, after = _span(require(head, "tokens", list), "tokens")
+        if after != head + 1:
+            raise ValueError(f"expected one word as a head, found the tokens {[head, after]}")
     return Argument(role, start, end, _confidence(data), head)
 
 

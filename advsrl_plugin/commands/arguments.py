@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from advsrl.errors import InputError
-from advsrl.formats.files import find_files
+from advsrl.formats.files import check_encoding, refuse_overwriting
 from advsrl.formats.format import Format
 
 
@@ -20,11 +20,15 @@ def json_object(text: str) -> dict[str, Any]:
     return options
 
 
+def with_options(layout: Format, options: dict[str, Any], encoding: str | None) -> Format:
+    """`layout` with its `options`, and with the `encoding` unless they name one."""
+    given = {} if encoding is None else {"encoding": check_encoding(encoding)}
+    return layout.with_options(**given | options)
+
+
 def check_output(output: Path, layout: Format, source: str) -> None:
     """Refuses an output file that cannot be written, or that is read from `source`."""
-    inputs = [*find_files(source), *(file for _, file in layout.files(source))]
-    if output.exists() and any(map(output.samefile, inputs)):
-        raise InputError("this is an input file, and would be overwritten", output)
+    refuse_overwriting(output, layout.inputs(source))
     if output.is_dir() or not output.parent.is_dir():
         raise InputError("expected the name of a file in a folder that exists", output)
 

@@ -6,9 +6,15 @@ from pathlib import Path
 
 from allennlp.commands.subcommand import Subcommand
 
+from advsrl.errors import InputError
 from advsrl.formats import FORMATS, WRITABLE
 from advsrl.formats.conversion import convert
-from advsrl_plugin.commands.arguments import check_output, exiting_on_bad_input, json_object
+from advsrl_plugin.commands.arguments import (
+    check_output,
+    exiting_on_bad_input,
+    json_object,
+    with_options,
+)
 
 
 @Subcommand.register("srl-convert")
@@ -24,13 +30,16 @@ class SrlConvert(Subcommand):
             command.add_argument(
                 f"--{side}-options", type=json_object, default={}, help="the format's, as JSON"
             )
+        command.add_argument("--encoding", help="the input's, if it is not UTF-8")
         command.set_defaults(func=_run)
         return command
 
 
 @exiting_on_bad_input
 def _run(args: argparse.Namespace) -> None:
-    source = FORMATS[args.source].with_options(**args.from_options)
+    source = with_options(FORMATS[args.source], args.from_options, args.encoding)
+    if "encoding" in args.to_options:
+        raise InputError("the output is always UTF-8, so --to-options takes no encoding")
     target = FORMATS[args.target].with_options(**args.to_options)
     check_output(args.output, source, args.input)
     losses = convert(source.read(args.input), target, args.output)

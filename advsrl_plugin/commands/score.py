@@ -11,7 +11,7 @@ from advsrl.formats import FORMATS
 from advsrl.scoring import SCORERS
 from advsrl.scoring.corpora import score_corpora
 from advsrl.scoring.counts import Counts
-from advsrl_plugin.commands.arguments import exiting_on_bad_input, json_object
+from advsrl_plugin.commands.arguments import exiting_on_bad_input, json_object, with_options
 
 # Scoring needs no words, so conll2005 takes the official scorer's bare props files too.
 _FORMATS = {**FORMATS, "conll2005": FORMATS["conll2005_props"]}
@@ -27,6 +27,8 @@ class SrlScore(Subcommand):
         command.add_argument("--format", choices=FORMATS, default="conll2005", help="of both")
         command.add_argument("--system-format", choices=FORMATS, help="if it is another one")
         command.add_argument("--options", type=json_object, default={}, help="--format's, as JSON")
+        command.add_argument("--encoding", help="of both, if it is not UTF-8")
+        command.add_argument("--system-encoding", help="if it is another one")
         command.add_argument("--task", choices=SCORERS, help="whose rules, if not the format's")
         command.add_argument("--json", action="store_true", help="print JSON, with fractions")
         command.set_defaults(func=_run)
@@ -35,8 +37,12 @@ class SrlScore(Subcommand):
 
 @exiting_on_bad_input
 def _run(args: argparse.Namespace) -> None:
-    gold = _FORMATS[args.format].with_options(**args.options)
-    system = gold if args.system_format in (None, args.format) else _FORMATS[args.system_format]
+    gold = with_options(_FORMATS[args.format], args.options, args.encoding)
+    if args.system_format in (None, args.format):
+        system = with_options(gold, {}, args.system_encoding)
+    else:
+        encoding = args.system_encoding or args.encoding
+        system = with_options(_FORMATS[args.system_format], {}, encoding)
     task = args.task or gold.task or system.task or "spans"
     scorer = SCORERS[task]()
     score_corpora(gold.read(args.gold), system.read(args.system), scorer)

@@ -28,6 +28,11 @@ class Conll2012Reader(SentenceReader):
     format = "conll2012"
 
 
+@DatasetReader.register("conllu_spans")
+class ConlluSpansReader(SentenceReader):
+    format = "conllu_spans"
+
+
 @DatasetReader.register("conllu_srl")
 class ConlluSrlReader(SentenceReader):
     format = "conllu_srl"

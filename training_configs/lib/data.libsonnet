@@ -5,6 +5,7 @@
     local tasks = {
       conll2005: 'spans',
       conll2012: 'spans',
+      conllu_spans: 'spans',
       deep_srl: 'spans',
       conll2009: 'dependencies',
       conllu_srl: 'dependencies',

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from advsrl import InputError
+from advsrl import FORMATS, InputError
 from advsrl.formats.files import MAX_LINE, decoded_lines, drafted, read_lines, refuse_overwriting
 from tests.helpers import DEV, TRAIN, read
 
@@ -150,3 +150,12 @@ def test_an_input_is_recognised_through_a_link(tmp_path, link):
         refuse_overwriting(tmp_path / "link", inputs)
     refuse_overwriting(tmp_path / "other", inputs)
     refuse_overwriting(tmp_path / "new", inputs)
+
+
+def test_the_inputs_of_a_props_file_are_its_layers_too(tmp_path):
+    for layer in ("props", "words", "senses", "ne"):
+        (tmp_path / f"x.{layer}").touch()
+    inputs = FORMATS["conll2005"].inputs(tmp_path / "x.props")
+    assert {file.name for file in inputs} == {"x.props", "x.words", "x.senses"}
+    joined = FORMATS["conllu_srl"].with_options(treebank=str(tmp_path / "x.ne"))
+    assert {file.name for file in joined.inputs(tmp_path / "x.props")} == {"x.props", "x.ne"}

@@ -56,6 +56,15 @@ def with_argument(**argument):
         ({"words": ["a"], "predicates": [True]}, "expected an object"),
         ({"words": ["a"], "features": {"pos": []}}, "'pos' has 0 values for 1 words"),
         ({"words": ["a"], "version": 2}, "needs a newer"),
+        ({"words": ["a"], "Domain": "news"}, "unknown key 'Domain'.*is it 'domain'"),
+        ({"sentences": [], "domian": "news"}, "is it 'domain'"),
+        ({"words": ["a"], "meta": {"by": "\ud800"}}, "half of a surrogate pair"),
+        ({"words": ["a"], "calibrated": "no"}, "expected true or false for 'calibrated'"),
+        ({"words": ["a"], "predicates": [{"tokens": [0, 1], "kind": "adverb"}]}, "must be one of"),
+        ({"words": ["a"], "predicates": [{"tokens": [0, 1], "note": 1}]}, "unknown key 'note'"),
+        (with_argument(role="A0", tokens=[1, 2], head={"tokens": [0, 1]}), "head 0 lies outside"),
+        (with_argument(role="A0", tokens=[0, 2], head={"tokens": [0, 2]}), "one word as a head"),
+        (with_argument(role="A0", tokens=[1, 2], head=1), "expected an object for 'head'"),
         ({"error": "not JSON"}, "the predictor did not label"),
         (with_argument(role="A0", tokens=[1, 3]), r"A0 at \[1, 3\) is out of range"),
         (with_argument(role="A0", tokens=[1, 1]), "out of range"),
@@ -75,3 +84,46 @@ def test_reopens_words_and_lemmas_with_invisible_characters(tmp_path):
     predicate = Predicate(((0, 1),), "mi\u200cravad", "mi\u200cravad.01", ())
     sentence = Sentence(("mi\u200cravad", "\u00a0"), (predicate,), domain="mine")
     assert read_text(tmp_path, FORMATS["srl_jsonl"].write(sentence), "srl_jsonl") == [sentence]
+
+
+def rewritten(folder, line):
+    return [json.loads(FORMATS["srl_jsonl"].write(s)) for s in read_lines(folder, line)]
+
+
+def test_keys_of_the_users_own_are_carried_along(tmp_path):
+    mine = {
+        "url": "a/b",
+        "meta": {"page": [1]},
+        "sentence_id": 4,
+        "uid": None,
+        "mood": "\U0001f600",
+    }
+    assert rewritten(tmp_path, {"words": ["a"], **mine}) == [
+        {"words": ["a"], "domain": "mine", **mine}
+    ]
+
+
+def test_a_documents_keys_go_to_each_sentence_unless_it_has_them(tmp_path):
+    line = {"url": "all", "sentences": [{"words": ["a"]}, {"words": ["b"], "url": "own"}]}
+    assert [s["url"] for s in rewritten(tmp_path, line)] == ["all", "own"]
+
+
+@pytest.mark.parametrize("line", [{"words": ["a"]}, {"sentences": [{"words": ["a"]}]}])
+def test_an_answer_that_was_not_calibrated_stays_marked(tmp_path, line):
+    assert rewritten(tmp_path, line | {"calibrated": False})[0]["calibrated"] is False
+    assert "calibrated" not in rewritten(tmp_path, line)[0]
+
+
+def test_kind_particle_and_head(tmp_path):
+    verb = (Argument("V", 0, 1), Argument("C-V", 3, 4))
+    arguments = (Argument("A1", 1, 3, head=2),)
+    predicate = Predicate(((0, 1),), "turn_off", "turn_off.07", arguments, verb, kind="verb")
+    offsets = ((0, 4), (5, 8), (9, 13), (14, 17))
+    words = ("Turn", "the", "oven", "off")
+    sentence = Sentence(words, (predicate,), text=" ".join(words), offsets=offsets, domain="mine")
+    line = FORMATS["srl_jsonl"].write(sentence)
+    [written] = json.loads(line)["predicates"]
+    assert written["kind"] == "verb"
+    assert written["particle"] == {"text": "off", "tokens": [3, 4], "chars": [14, 17]}
+    assert written["arguments"][0]["head"] == {"text": "oven", "tokens": [2, 3], "chars": [9, 13]}
+    assert read_lines(tmp_path, line) == [sentence]

@@ -53,3 +53,29 @@ def test_the_command(allennlp, tmp_path):
     with pytest.raises(SystemExit, match=r"z\.jsonl:1: not JSON"):
         allennlp("srl-convert", tmp_path, tmp_path / "new", "--from", "srl_jsonl", "--to", "calor")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["dev.jsonl", "z.jsonl"]
+
+
+@pytest.mark.parametrize("layer", ["props", "words", "senses"])
+def test_no_layer_that_is_read_is_overwritten(allennlp, tmp_path, layer):
+    layers = {"props": "go (V*)\n", "words": "Go\n", "senses": "02\n"}
+    for name, text in layers.items():
+        (tmp_path / f"x.{name}").write_text(text)
+    (tmp_path / "link").hardlink_to(tmp_path / f"x.{layer}")
+    formats = ["--from", "conll2005", "--to", "srl_jsonl"]
+    for output in (f"x.{layer}", "link"):
+        with pytest.raises(SystemExit, match="would be overwritten"):
+            allennlp("srl-convert", tmp_path / "x.props", tmp_path / output, *formats)
+    assert (tmp_path / f"x.{layer}").read_text() == layers[layer]
+
+
+def test_another_encoding_is_read_and_a_link_is_written_through(allennlp, tmp_path):
+    (tmp_path / "in").write_text("Zoé - (A0*)\nva go (V*)\n", encoding="cp1252")
+    (link := tmp_path / "link").symlink_to("real")
+    command = ["srl-convert", tmp_path / "in", link, "--from", "conll2005", "--to", "srl_jsonl"]
+    with pytest.raises(SystemExit, match=r"in:1: this is not UTF-8 text: it has the byte 0xE9"):
+        allennlp(*command)
+    with pytest.raises(SystemExit, match="always UTF-8"):
+        allennlp(*command, "--to-options", '{"encoding": "cp1252"}')
+    allennlp(*command, "--encoding", "cp1252")
+    assert link.is_symlink()
+    assert read(tmp_path / "real", "srl_jsonl")[0].words == ("Zoé", "va")

@@ -36,3 +36,13 @@ def test_a_blind_file_is_no_gold(allennlp, tmp_path):
     (tmp_path / "blind").write_text("1 Go" + " _" * 10 + " Y\n\n1 No" + " _" * 11)
     with pytest.raises(SystemExit, match="no annotated predicates"):
         allennlp("srl-score", tmp_path / "blind", tmp_path / "blind", "--format", "conll2009")
+
+
+def test_each_side_has_its_encoding_and_spelling(allennlp, files):
+    text = GOLD.replace("a -", "é -")
+    files[0].write_text(text, encoding="utf-16")
+    files[1].write_text(text.replace("(A", "(ARG"), encoding="utf-8")
+    with pytest.raises(SystemExit, match=r"gold:1: .* looks like UTF-16"):
+        allennlp("srl-score", *files)
+    encodings = ["--encoding", "utf-16", "--system-encoding", "utf-8"]
+    assert json.loads(allennlp("srl-score", *files, *encodings, "--json"))["f1"] == 1

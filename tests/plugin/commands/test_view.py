@@ -56,3 +56,13 @@ def test_a_failure_leaves_no_page_and_inputs_are_safe(allennlp, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["gold", "predicted"]
     with pytest.raises(SystemExit, match="would be overwritten"):
         allennlp("srl-view", tmp_path / "gold", tmp_path / "gold")
+
+
+def test_another_encoding_and_a_words_layer_as_output(allennlp, tmp_path):
+    (props := tmp_path / "x.props").write_text("- (A0*)\ngo (V*)\n")
+    (words := tmp_path / "x.words").write_text("Zoé\nva\n", encoding="cp1252")
+    options = ["--format", "conll2005", "--encoding", "cp1252"]
+    with pytest.raises(SystemExit, match="would be overwritten"):
+        allennlp("srl-view", props, words, *options)
+    allennlp("srl-view", props, tmp_path / "page.html", *options)
+    assert marks((tmp_path / "page.html").read_text(encoding="utf-8"))[0] == ("Zoé", "A0")

@@ -1,0 +1,21 @@
+import io
+import tarfile
+
+import pytest
+
+from advsrl import InputError
+from advsrl_plugin.archive_checks import checked_config
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("../up", tarfile.REGTYPE), ("/root", tarfile.REGTYPE), ("link", tarfile.SYMTYPE)],
+)
+def test_an_archive_that_leads_elsewhere_is_refused(tmp_path, name, kind):
+    config, member = tarfile.TarInfo("config.json"), tarfile.TarInfo(name)
+    config.size, member.type, member.linkname = 2, kind, ".."
+    with tarfile.open(tmp_path / "model.tar.gz", "w:gz") as tar:
+        tar.addfile(config, io.BytesIO(b"{}"))
+        tar.addfile(member)
+    with pytest.raises(InputError, match="leads out of the archive"):
+        checked_config(tmp_path / "model.tar.gz")
