@@ -1,7 +1,7 @@
 """The head word of an argument: "mill" in "in the old mill"."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections import Counter
+from collections.abc import Sequence
 
 from advsrl.annotation import Argument, Sentence
 
@@ -16,21 +16,29 @@ def head_word(sentence: Sentence, argument: Argument) -> int | None:
     if argument.head is not None or column is None:
         return argument.head
     span = range(argument.start, argument.end)
-
-    def parent(word: int) -> int:
-        return int(column[word]) - 1 if column[word].isdecimal() else -1
-
-    def ancestors(word: int) -> Iterator[int]:
-        while 0 <= (word := parent(word)) < len(column):
-            yield word
-
-    def above(word: int) -> list[int]:
-        return list(islice(ancestors(word), len(column)))  # a damaged tree may have a cycle
+    parents = ((word, _parent(column[word])) for word in span)
+    roots = [word for word, parent in parents if parent is not None and parent not in span]
+    if len(roots) < 2:
+        return next(iter(roots), None)
+    ancestors = {word: _ancestors(column, word) for word in span}
+    descendants = Counter(word for above in ancestors.values() for word in above)
+    relations = sentence.features.get("deprel")
 
     def rank(word: int) -> tuple[bool, int, int]:
-        relations = sentence.features.get("deprel")
         is_punctuation = relations is not None and relations[word] == "punct"
-        return is_punctuation, len(above(word)), -sum(word in above(other) for other in span)
+        return is_punctuation, len(ancestors[word]), -descendants[word]
 
-    roots = [word for word in span if column[word].isdecimal() and parent(word) not in span]
-    return min(roots, key=rank) if len(roots) > 1 else next(iter(roots), None)
+    return min(roots, key=rank)
+
+
+def _parent(cell: str) -> int | None:
+    """The word that a cell of the head column names. The root's parent is -1."""
+    return int(cell) - 1 if cell.isdecimal() and len(cell) < 10 else None
+
+
+def _ancestors(column: Sequence[str], word: int) -> set[int]:
+    found: set[int] = set()
+    # A damaged tree may have a cycle.
+    while (up := _parent(column[word])) is not None and 0 <= up < len(column) and up not in found:
+        found.add(word := up)
+    return found

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-_PROPBANK = re.compile(r"([CR]-)?A(?:RG)?([0-9A]|M-.*)")
+_PROPBANK = re.compile(r"([CR]-)?A(?:RG)?([0-9AM](?:-.+)?)")
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,7 @@
 """The semantic scores of the CoNLL-2009 scorer, `eval09.pl`."""
 
 from advsrl.annotation import Sentence
+from advsrl.roles import short_role
 from advsrl.scoring.counts import Counts
 from advsrl.scoring.scorer import Item, Scorer
 
@@ -21,7 +22,7 @@ class DependencyScorer(Scorer):
         gold_positions, positions = ({item[1] for item in side} for side in (expected, found))
         spoilt = {item[1] for item in wrong}
         self._count("proposition", gold_positions, (None if p in spoilt else p for p in positions))
-        self.tally["sentences"] += 1
+        self._count_sentence(gold)
         self.tally["exact_matches"] += not wrong
 
     def overall(self) -> Counts:
@@ -42,13 +43,15 @@ def _dependencies(sentence: Sentence) -> list[Item]:
     for predicate in sentence.predicates or ():
         items.append((SENSE, predicate.position, None, _comparable(predicate.sense or "")))
         arguments = predicate.arguments or ()
-        items += ((a.role, predicate.position, (a.start, a.end), None) for a in arguments)
+        items += (
+            (short_role(a.role), predicate.position, (a.start, a.end), None) for a in arguments
+        )
     return list(dict.fromkeys(items))
 
 
-def _comparable(sense: str) -> str | int:
-    """The part after a single dot, so the lemma does not count, and as a number if it is one."""
+def _comparable(sense: str) -> str:
+    """The part after a single dot, so the lemma does not count. A number loses leading zeros."""
     parts = sense.split(".")
     if len(parts) == 2 and all(parts):
         sense = parts[1]
-    return int(sense) if sense.isascii() and sense.isdigit() else sense
+    return sense.lstrip("0") or "0" if sense.isascii() and sense.isdigit() else sense

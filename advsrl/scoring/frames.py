@@ -1,6 +1,7 @@
 """The cumulative scores of Marzinotto et al. 2019, section 5."""
 
 from advsrl.annotation import Predicate, Sentence
+from advsrl.roles import short_role
 from advsrl.scoring.counts import Counts
 from advsrl.scoring.scorer import Item, Scorer
 
@@ -22,7 +23,7 @@ class FrameScorer(Scorer):
         self._count("target", *([p.target for p in side] for side in sides))
         self._count("frame", *([(p.target, p.sense) for p in side] for side in sides))
         self._count_roles(*map(_elements, sides))
-        self.tally["sentences"] += 1
+        self._count_sentence(gold)
 
     def overall(self) -> Counts:
         return sum(self.by_role().values(), Counts())
@@ -33,5 +34,7 @@ class FrameScorer(Scorer):
 
 def _elements(predicates: list[Predicate]) -> list[Item]:
     return [
-        (a.role, a.start, a.end, p.target, p.sense) for p in predicates for a in p.arguments or ()
+        (short_role(a.role), a.start, a.end, p.target, p.sense)
+        for p in predicates
+        for a in p.arguments or ()
     ]

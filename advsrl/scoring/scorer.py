@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from advsrl.annotation import Sentence
+from advsrl.roles import long_role, short_role
 from advsrl.scoring.counts import Counts
 
 Item = tuple[Any, ...]
-"""A thing to get right. Its first member is its role."""
+"""A thing to get right. Its first member is its role, and `ARG0` is spelt `A0` there."""
 
 
 class Scorer(ABC):
@@ -46,8 +47,17 @@ class Scorer(ABC):
         return {name: count for name, count in self.tally.items() if isinstance(name, str)}
 
     def by_role(self) -> dict[str, Counts]:
+        """The roles are spelt as the gold sentences spell them."""
         roles = sorted({key[1] for key in self.tally if key[0] == "role"})
-        return {role: self._counts("role", role) for role in roles}
+        spelt = long_role if self.tally["spelling", "long"] else str
+        return {spelt(role): self._counts("role", role) for role in roles}
+
+    def _count_sentence(self, gold: Sentence) -> None:
+        self.tally["sentences"] += 1
+        if not self.tally["spelling", "seen"]:
+            roles = {a.role for p in gold.predicates or () for a in p.arguments or ()}
+            self.tally["spelling", "seen"] += len(roles)
+            self.tally["spelling", "long"] += any(short_role(role) != role for role in roles)
 
     def _counts(self, *key: str) -> Counts:
         return Counts(*(self.tally[(*key, kind)] for kind in ("correct", "excess", "missed")))

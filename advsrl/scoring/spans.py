@@ -2,6 +2,7 @@
 
 from advsrl.annotation import Predicate, Sentence
 from advsrl.lexicon import lemma_of
+from advsrl.roles import short_role
 from advsrl.scoring.counts import Counts
 from advsrl.scoring.scorer import Item, Scorer
 
@@ -15,7 +16,7 @@ class SpanScorer(Scorer):
 
     def add(self, gold: Sentence, predicted: Sentence) -> None:
         candidates = {predicate.position: predicate for predicate in predicted.predicates or ()}
-        self.tally["sentences"] += 1
+        self._count_sentence(gold)
         for predicate in gold.predicates or ():
             partner = candidates.pop(predicate.position, None)
             if partner and _lemmas_differ(predicate, partner):
@@ -40,8 +41,8 @@ def _joined(predicate: Predicate) -> list[Item]:
     arguments: list[Item] = []
     latest: dict[str, int] = {}
     for part in predicate.parts():
-        role = part.role.removeprefix("C-")
-        if role == part.role or role not in latest:
+        role = short_role(part.role.removeprefix("C-"))
+        if role not in latest or not part.role.startswith("C-"):
             latest[role] = len(arguments)
             arguments.append((role,))
         arguments[latest[role]] += ((part.start, part.end),)

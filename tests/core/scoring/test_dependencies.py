@@ -37,3 +37,20 @@ def test_only_the_number_of_a_sense_counts_and_arguments_do_not_depend_on_it(sen
     scorer = DependencyScorer()
     scorer.add(sentence("go.01"), sentence(sense))
     assert scorer.overall() == (Counts(2, 0, 0) if same else Counts(1, 1, 1))
+
+
+@pytest.mark.parametrize(
+    ("gold", "system", "same"),
+    [
+        ("v-w101f1", "v-w101f1", True),
+        ("v-w101f1", "v-w102f1", False),
+        ("pekař", "mlynář", False),
+        ("dir.a1", "fer.a1", True),
+        ("go.00", "go.0", True),
+        ("go.10", "go.1", False),
+    ],
+)
+def test_a_sense_without_a_dot_is_compared_whole(gold, system, same):
+    scorer = DependencyScorer()
+    scorer.add(*(Sentence(("a",), (Predicate(((0, 1),), "a", s, ()),)) for s in (gold, system)))
+    assert scorer.overall().correct == same
