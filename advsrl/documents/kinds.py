@@ -31,5 +31,7 @@ def kind_of(path: Path) -> str | None:
     return _KINDS.get(suffix_of(path))
 
 
-def opened(path: Path) -> IO[bytes]:
-    return cast(IO[bytes], gzip.open(path)) if is_gzipped(path) else path.open("rb")
+def opened(path: Path, mode: str = "rb") -> IO[bytes]:
+    if is_gzipped(path):  # without a time stamp, the same content gives the same file
+        return cast(IO[bytes], gzip.GzipFile(path, mode, compresslevel=6, mtime=0))
+    return path.open(mode)
