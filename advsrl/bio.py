@@ -1,6 +1,6 @@
 """Between a predicate's arguments and one BIO tag a token."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
 from advsrl.annotation import VERB_ROLES, Argument, Predicate, shared_argument
@@ -22,6 +22,11 @@ def tags_of(parts: Sequence[Argument], length: int) -> list[str]:
         tags[part.start : part.end] = ["I-" + part.role] * (part.end - part.start)
         tags[part.start] = "B-" + part.role
     return tags
+
+
+def respelt(tag: str, spell: Callable[[str], str]) -> str:
+    """The tag with `spell` applied to each of its roles."""
+    return tag[:2] + JOINER.join(sorted(map(spell, tag[2:].split(JOINER))))
 
 
 def flatten(parts: Sequence[Argument], join: bool = True) -> list[Argument]:

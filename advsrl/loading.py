@@ -32,7 +32,7 @@ def load(
         raise InputError(f"threads must be at least 1, found {threads}")
     path = locate(model)
     if cuda_device >= 0 or not is_folder(path):
-        return _plugin().load_labeller(path, cuda_device, **options)
+        return _plugin().network.load_labeller(path, cuda_device, **options)
 
     from advsrl.folders.onnx_network import OnnxNetwork  # so that `import advsrl` is quick
 
@@ -50,7 +50,7 @@ def locate(model: str | os.PathLike) -> Path:
     if match := _HUB_NAME.fullmatch(name := os.fspath(model)):
         return _from_the_hub(name, **match.groupdict())
     if "://" in name:
-        return _plugin().download(name)
+        return _plugin().archives.download(name)
     path = Path(name).expanduser()
     if not path.exists():
         raise InputError(
@@ -91,7 +91,7 @@ def _from_the_hub(name: str, repository: str, revision: str | None, path: str) -
 
 def _plugin() -> Any:
     try:
-        from advsrl_plugin import archives
+        import advsrl_plugin
     except ModuleNotFoundError as error:
         raise InputError(f"an archive, or a GPU, needs torch and AllenNLP. {error}") from error
-    return archives
+    return advsrl_plugin

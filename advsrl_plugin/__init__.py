@@ -13,6 +13,8 @@ from advsrl_plugin.callbacks.calibrate import Calibrate
 from advsrl_plugin.callbacks.discriminator_step import DiscriminatorStep
 from advsrl_plugin.callbacks.reseed import Reseed
 from advsrl_plugin.callbacks.self_labelling import SelfLabelling
+from advsrl_plugin.checked_training import CheckedTraining
+from advsrl_plugin.checkpoints import LastWholeCheckpointer
 from advsrl_plugin.commands.compare import SrlCompare
 from advsrl_plugin.commands.convert import SrlConvert
 from advsrl_plugin.commands.corpus import SrlCorpus
@@ -26,9 +28,11 @@ from advsrl_plugin.data.indexers.clusters import DomainClusterIndexer, cluster_l
 from advsrl_plugin.data.indexers.features import FeatureIndexer
 from advsrl_plugin.data.indexers.word_pieces import WordPieceIndexer
 from advsrl_plugin.data.indexers.word_vectors import WordVectorIndexer
+from advsrl_plugin.data.loader import SamplerOrSizeLoader
 from advsrl_plugin.data.sampler import PropositionTokenSampler
 from advsrl_plugin.data.sentence_reader import SentenceReader
 from advsrl_plugin.data.vocabulary import FittedVocabulary
+from advsrl_plugin.guard import guard_this_process
 from advsrl_plugin.models.adversarial_tagger import AdversarialTagger
 from advsrl_plugin.models.sequence_tagger import AdversarialSequenceTagger
 from advsrl_plugin.modules.adversary import DomainAdversary
@@ -50,6 +54,7 @@ __all__ = [
     "Argument",
     "BestDelta",
     "Calibrate",
+    "CheckedTraining",
     "ConstrainedDecoder",
     "ConstrainedSrlPredictor",
     "Constraints",
@@ -62,10 +67,12 @@ __all__ = [
     "FittedVocabulary",
     "HighwayRnn",
     "InputError",
+    "LastWholeCheckpointer",
     "Predicate",
     "PropositionTokenSampler",
     "Reseed",
     "ResidualLstm",
+    "SamplerOrSizeLoader",
     "SelfLabelling",
     "Sentence",
     "SentenceReader",
@@ -86,3 +93,5 @@ __all__ = [
     "readers",
     "reverse_gradient",
 ]
+
+guard_this_process()

@@ -1,5 +1,6 @@
 """Opening any model as a torch model: an archive, or a model folder."""
 
+import json
 import os
 import tempfile
 from collections.abc import Iterator
@@ -12,12 +13,10 @@ from allennlp.models.archival import Archive
 from cached_path import cached_path
 
 from advsrl.errors import InputError
-from advsrl.folders.folder import ModelFolder
-from advsrl.labelling.labeller import Labeller
+from advsrl.folders.folder import TRAINING, ModelFolder
 from advsrl.loading import is_folder, locate
 from advsrl_plugin.archive_checks import checked_config
-from advsrl_plugin.export.unfolding import unfold
-from advsrl_plugin.network import labeller_of
+from advsrl_plugin.unfolding import unfold
 
 
 def download(url: str) -> Path:
@@ -55,6 +54,8 @@ def open_model(model: str | os.PathLike, cuda_device: int = -1) -> Archive:
     return archive
 
 
-def load_labeller(model: str | os.PathLike, cuda_device: int, **options: Any) -> Labeller:
-    archive = open_model(model, cuda_device)
-    return labeller_of(archive.model, archive.validation_dataset_reader, **options)
+def config_of(model: str | os.PathLike) -> dict[str, Any]:
+    path = locate(model)
+    if is_folder(path):
+        return json.loads(ModelFolder(path).read(TRAINING))["config"]
+    return checked_config(path)

@@ -1,51 +1,59 @@
-"""The config that trains an archive's model further."""
+"""The config that trains a model further."""
 
-from pathlib import Path
+from typing import NamedTuple
 
 from allennlp.common import Params
 from allennlp.common.params import remove_keys_from_params
 
 from advsrl.errors import InputError
 from advsrl.formats import FORMATS
-from advsrl.formats.files import DataPath
+from advsrl.formats.files import DataPath, find_files
 from advsrl.formats.json_checks import Json
-from advsrl_plugin.archive_checks import checked_config
+from advsrl.loading import locate
+from advsrl_plugin.archived_configs import spelt_out, without_adaptation
+from advsrl_plugin.archives import config_of
 
-_ADAPTATION = ("adversary_schedule", "discriminator_step", "mean_teacher", "self_labelling")
+
+class Data(NamedTuple):
+    train: DataPath | None
+    dev: DataPath | None
+    format: str | None
+    """By default the one that the model was trained on."""
+    teacher: str | None
+    unlabelled: DataPath | None
 
 
-def finetuning_config(
-    archive: Path,
-    train: DataPath,
-    dev: DataPath | None,
-    format: str | None,
-    epochs: int,
-    rate: float,
-) -> Json:
-    """`format` is by default the archive's, and `rate` scales its learning rates."""
-    config = _config_of(archive)
-    _read_own_data(config, train, dev, format)
-    _start_from_archive(config, str(archive.absolute()), epochs, rate)
+def finetuning_config(model: str, data: Data, epochs: int, rate: float) -> Json:
+    """`rate` scales the learning rates that the model was trained with."""
+    if epochs < 1 or rate < 0:
+        raise InputError("--epochs must be at least 1, and --rate cannot be negative")
+    params = Params(config_of(model))
+    remove_keys_from_params(params)  # those that name pretrained weights, which the model has
+    config = without_adaptation(params.as_dict(quiet=True)) | {"type": "checked"}
+    _read_new_data(config, data)
+    _start_from(config, str(locate(model).absolute()), epochs, rate)
     return config
 
 
-def _config_of(archive: Path) -> Json:
-    """Without what names pretrained weights, which the archive has."""
-    params = Params(checked_config(archive))
-    remove_keys_from_params(params)
-    return params.as_dict(quiet=True)
-
-
-def _read_own_data(config: Json, train: DataPath, dev: DataPath | None, format: str | None) -> None:
+def _read_new_data(config: Json, data: Data) -> None:
+    if bool(data.teacher) != bool(data.unlabelled) or not (data.train or data.teacher):
+        raise InputError("give labelled data, or both --teacher and --unlabelled, or all three")
     for key in ("validation_dataset_reader", "test_data_path", "evaluate_on_test"):
         config.pop(key, None)
-    config |= {"train_data_path": train, "validation_data_path": dev}
+    config |= {"train_data_path": data.train, "validation_data_path": data.dev}
+    config["data_loader"].get("batch_sampler", {}).pop("spread", None)
     reader = config["dataset_reader"]
-    if format not in (None, reader["type"]):
-        reader |= {"type": format, "options": None}
-    reader["frames"] = None  # their facts are in the archive's lexicon
-    for path in filter(None, (train, dev)):
+    if data.format not in (None, reader["type"]):
+        reader |= {"type": data.format, "options": None}
+    # The facts of the frame files are in the model's lexicon.
+    reader |= dict.fromkeys(("frames", "max_unlabelled", "unlabelled_format", "taught_folder"))
+    reader["teacher"] = data.teacher
+    for path in filter(None, (data.train, data.dev)):
         _check_data(path, reader, config["model"].get("task", "spans"))
+    if data.teacher and data.unlabelled:
+        locate(data.teacher)
+        find_files(data.unlabelled)
+        config["train_data_path"] = {"labelled": data.train or None, "taught": data.unlabelled}
 
 
 def _check_data(path: DataPath, reader: Json, task: str) -> None:
@@ -53,7 +61,7 @@ def _check_data(path: DataPath, reader: Json, task: str) -> None:
     name = reader["type"]
     layout = FORMATS[name].with_options(**reader.get("options") or {})
     if layout.task not in (None, task):
-        raise InputError(f"the archive labels {task}, and {name} holds {layout.task}")
+        raise InputError(f"the model labels {task}, and {name} holds {layout.task}")
     try:
         labelled = sum(sentence.is_labelled for sentence in layout.read(path))
     except InputError as error:
@@ -62,27 +70,16 @@ def _check_data(path: DataPath, reader: Json, task: str) -> None:
         raise InputError(f"there is no labelled predicate in {path}")
 
 
-def _start_from_archive(config: Json, archive: str, epochs: int, rate: float) -> None:
-    """With target labels at hand, the parts that adapt without them are left out."""
-    model, trainer = config["model"], config["trainer"]
-    config.pop("distributed", None)
-    trainer.pop("cuda_device", None)
-    model["pretrained_file"] = archive
+def _start_from(config: Json, model: str, epochs: int, rate: float) -> None:
+    config["model"]["pretrained_file"] = model
     old = config.get("vocabulary", {})
     kept = {key: old[key] for key in ("min_count", "syntax") if key in old}
-    config["vocabulary"] = {"type": "fitted", "extends": archive, **kept}
+    config["vocabulary"] = {"type": "fitted", "extends": model, **kept}
     config["datasets_for_vocab_creation"] = ["train"]
-    model |= {"adversary": None, "domains": None}
-    if (model.get("roles") or {}).get("type") == "per_domain":
-        model["roles"]["side"] = "source"
-    callbacks = trainer.get("callbacks") or ()
-    trainer["callbacks"] = [c for c in callbacks if _spelt_out(c)["type"] not in _ADAPTATION]
+    trainer = config["trainer"]
     trainer["num_epochs"] = epochs
-    optimizer = _spelt_out(trainer["optimizer"])
+    trainer["checkpointer"] = (trainer.get("checkpointer") or {}) | {"type": "last_whole"}
+    optimizer = spelt_out(trainer["optimizer"])
     for options in (optimizer, *(group[1] for group in optimizer.get("parameter_groups") or ())):
         if "lr" in options:
             options["lr"] *= rate
-
-
-def _spelt_out(component: str | Json) -> Json:
-    return {"type": component} if isinstance(component, str) else component

@@ -1,5 +1,6 @@
 """The torch form of the network that a `Labeller` calls."""
 
+import os
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -13,9 +14,11 @@ from torch import Tensor
 
 from advsrl.annotation import Sentence
 from advsrl.batching import within_budget
+from advsrl.errors import InputError
 from advsrl.labelling.labeller import Labeller
 from advsrl.labelling.network import Scores
 from advsrl.labelling.propositions import Propositions
+from advsrl_plugin.archives import open_model
 from advsrl_plugin.data.indexers.word_pieces import WordPieceIndexer
 from advsrl_plugin.data.sentence_field import as_batch
 from advsrl_plugin.data.sentence_reader import SentenceReader
@@ -48,7 +51,7 @@ class TorchNetwork:
         instances = [self._reader.text_to_instance(sentence) for sentence in batch]
         for instance in instances:
             self._reader.apply_token_indexers(instance)
-        tokens = as_batch(instances, self._model.vocab, "cpu")["tokens"]
+        tokens = as_batch(instances, self._model.vocab, -1)["tokens"]
         for name, indexer in self._reader.token_indexers.items():
             # Word pieces are laid out on the host, so they need not go to the device and back.
             stays = ("pieces", "counts") if isinstance(indexer, WordPieceIndexer) else ()
@@ -68,3 +71,10 @@ def labeller_of(model: Model, reader: DatasetReader, **options: Any) -> Labeller
         raise ConfigurationError("Labelling needs an adversarial_tagger and an SRL reader.")
     network = TorchNetwork(model, reader)
     return Labeller(network, model.interpreter, model.decoding(), reader.language, **options)
+
+
+def load_labeller(model: str | os.PathLike, cuda_device: int, **options: Any) -> Labeller:
+    if cuda_device >= torch.cuda.device_count():
+        raise InputError(f"there is no GPU {cuda_device}; torch sees {torch.cuda.device_count()}")
+    archive = open_model(model, cuda_device)
+    return labeller_of(archive.model, archive.validation_dataset_reader, **options)

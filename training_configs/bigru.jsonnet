@@ -6,7 +6,7 @@ local training = import 'lib/training.libsonnet';
 
 function(
   train='fixtures/framenet/train',
-  dev='fixtures/framenet/dev',
+  dev=data.dev_for(train),
   epochs=8,
   format='framenet',
   language='en',

@@ -1,11 +1,12 @@
 // The biGRU with the adversarial classifier of Marzinotto et al. 2019, section 3.3.
 // docs/configs.md describes the arguments.
 local bigru = import 'bigru.jsonnet';
+local data = import 'lib/data.libsonnet';
 local training = import 'lib/training.libsonnet';
 
 function(
   train='fixtures/framenet/train',
-  dev='fixtures/framenet/dev',
+  dev=data.dev_for(train),
   epochs=8,
   format='framenet',
   language='en',
@@ -17,7 +18,7 @@ function(
   features=null,
   unlabelled=null,
   domains=null,
-  clusters=5,
+  clusters=null,
   head='cnn',
   max_lambda=1.0,
 )

@@ -6,7 +6,7 @@ local training = import 'lib/training.libsonnet';
 
 function(
   train='fixtures/conll2005/train',
-  dev='fixtures/conll2005/dev',
+  dev=data.dev_for(train),
   epochs=8,
   format='conll2005',
   language='en',

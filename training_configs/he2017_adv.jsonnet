@@ -1,11 +1,12 @@
 // He et al.'s tagger with the domain adversary of Marzinotto et al. 2019, section 6.
 // docs/configs.md describes the arguments.
+local data = import 'lib/data.libsonnet';
 local he2017 = import 'he2017.jsonnet';
 local training = import 'lib/training.libsonnet';
 
 function(
   train='fixtures/conll2005/train',
-  dev='fixtures/conll2005/dev',
+  dev=data.dev_for(train),
   epochs=8,
   format='conll2005',
   language='en',
@@ -16,7 +17,7 @@ function(
   recipe='fast',
   unlabelled=null,
   domains=null,
-  clusters=5,
+  clusters=null,
   head='cnn',
   max_lambda=1.0,
 )

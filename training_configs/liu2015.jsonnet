@@ -5,7 +5,7 @@ local source_labeler = import 'source_labeler.jsonnet';
 
 function(
   train='fixtures/conll2009/train',
-  dev='fixtures/conll2009/dev',
+  dev=data.dev_for(train),
   epochs=4,
   format='conll2009',
   language='en',

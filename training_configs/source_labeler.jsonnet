@@ -6,7 +6,7 @@ local training = import 'lib/training.libsonnet';
 
 function(
   train='fixtures/conll2009/train',
-  dev='fixtures/conll2009/dev',
+  dev=data.dev_for(train),
   epochs=4,
   format='conll2009',
   language='en',

@@ -7,7 +7,7 @@ local training = import 'lib/training.libsonnet';
 
 function(
   train='fixtures/conll2005/train',
-  dev='fixtures/conll2005/dev',
+  dev=data.dev_for(train),
   epochs=5,
   format='conll2005',
   language='en',
@@ -17,9 +17,12 @@ function(
   hidden=128,
   transformer_layers=null,
   learning_rate=null,
-  task='spans',
+  task=null,
   adapters=null,
+  teacher=null,
+  unlabelled=null,
 )
+  assert task == null || task == data.task(format, task) : 'the format %s does not hold %s' % [format, task];
   local name = if model_name != null then model_name else inputs.small_model(language);
   local rate =
     if learning_rate != null then learning_rate
@@ -27,7 +30,7 @@ function(
     else if std.length(std.findSubstr('MiniLM', name)) > 0 then 2e-4
     else 5e-5;
 
-  data.corpus(format, train, dev, language, reader, task, batch_tokens=1400)
+  data.corpus(format, train, dev, language, reader, if task == null then 'spans' else task, batch_tokens=1400)
   + inputs.transformer(name, transformer_layers, adapters)
   + training.trainer(epochs, learning_rate=0.002, transformer_rate=rate)
   + {
@@ -41,3 +44,4 @@ function(
     },
   }
   + robust.recipe()
+  + data.taught(teacher, unlabelled)

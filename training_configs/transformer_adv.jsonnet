@@ -1,11 +1,12 @@
 // The transformer model with the domain adversary of Marzinotto et al. 2019.
 // docs/configs.md describes the arguments.
+local data = import 'lib/data.libsonnet';
 local training = import 'lib/training.libsonnet';
 local transformer = import 'transformer.jsonnet';
 
 function(
   train='fixtures/conll2005/train',
-  dev='fixtures/conll2005/dev',
+  dev=data.dev_for(train),
   epochs=5,
   format='conll2005',
   language='en',
@@ -15,16 +16,17 @@ function(
   hidden=128,
   transformer_layers=null,
   learning_rate=null,
-  task='spans',
+  task=null,
   unlabelled=null,
   domains=null,
-  clusters=5,
+  clusters=null,
   head='cnn',
   max_lambda=1.0,
   adapters=null,
+  teacher=null,
 )
   transformer(
     train, dev, epochs, format, language, reader, model_name, layers, hidden, transformer_layers,
-    learning_rate, task, adapters
+    learning_rate, task, adapters, teacher, if teacher != null then unlabelled
   )
   + training.adversary(unlabelled, domains, clusters, head, max_lambda)

@@ -18,16 +18,14 @@ class Decoding:
     constraints: Constraints = field(default_factory=Constraints)
     argument_calibration: Calibration = field(default_factory=Calibration)
     predicate_calibration: Calibration = field(default_factory=Calibration)
+    is_calibrated: bool = False
+    """Whether those two were fitted to this model's answers on dev data."""
 
     def __post_init__(self) -> None:
         for name, lowest in (("delta", -1), ("min_confidence", 0)):
             value = getattr(self, name)
             if not (isinstance(value, int | float) and lowest <= value <= 1):
                 raise InputError(f"{name} must lie between {lowest} and 1, found {value!r}")
-
-    @property
-    def is_calibrated(self) -> bool:
-        return self.argument_calibration != Calibration()
 
     def overridden(
         self,

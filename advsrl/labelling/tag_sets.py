@@ -7,14 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from advsrl.annotation import VERB_ROLES, Predicate
-from advsrl.bio import JOINER, OUTSIDE
+from advsrl.bio import JOINER, OUTSIDE, respelt
 from advsrl.lexicon import Lexicon
+from advsrl.roles import long_role, short_role
 
 
 class TagSet(NamedTuple):
     tags: Sequence[str]
     """What each of a predicate's tag scores stands for."""
     ids: dict[str, int]
+    """It has both spellings of a PropBank role."""
 
 
 class TagSets:
@@ -23,7 +25,9 @@ class TagSets:
     def __init__(self, tags: Sequence[str]) -> None:
         self.decoded = tags
         """The tags that the decoder works with."""
-        self._all = TagSet(tags, {tag: n for n, tag in enumerate(tags)})
+        spellings = (long_role, short_role, str)
+        ids = {respelt(tag, spell): n for spell in spellings for n, tag in enumerate(tags)}
+        self._all = TagSet(tags, ids)
 
     def of(self, predicate: Predicate) -> TagSet:
         return self._all

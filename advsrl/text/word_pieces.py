@@ -38,8 +38,8 @@ class WordPieces:
     def __init__(self, tokenizer: str, max_length: int, unknown: int, version: int = 1) -> None:
         self._rules, self._unknown, self._version = tokenizer, unknown, version
         self._tokenizer = _tokenizer(tokenizer)
-        added = self._tokenizer.get_added_tokens_decoder()
-        self._special = {n for n, token in added.items() if token.special} - {unknown}
+        added = json.loads(tokenizer)["added_tokens"]
+        self._special = {token["id"] for token in added if token["special"]} - {unknown}
         self._before = self._tokenizer.encode("a", add_special_tokens=False).ids
         marked = self._tokenizer.encode("a").ids
         start = marked.index(self._before[0])

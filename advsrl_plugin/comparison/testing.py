@@ -19,12 +19,13 @@ from advsrl_plugin.comparison.training_data import cluster_of, describe
 from advsrl_plugin.data.sampler import PropositionTokenSampler
 from advsrl_plugin.data.sentence_field import as_batch, sentence_of
 from advsrl_plugin.data.sentence_reader import SentenceReader
+from advsrl_plugin.devices import working_device
 from advsrl_plugin.models.adversarial_tagger import AdversarialTagger
 
 
 def evaluate(job: Job, run: Run) -> Json:
     """Writes the sentences and features, and returns the run's result."""
-    device = job.config["trainer"].get("cuda_device", 0 if torch.cuda.is_available() else -1)
+    device = job.config["trainer"].get("cuda_device", working_device())
     archive = load_archive(run.training / "model.tar.gz", device)
     model, reader = cast(AdversarialTagger, archive.model.eval()), archive.validation_dataset_reader
     reader.max_instances = None  # it is meant for the training data

@@ -6,7 +6,6 @@ import shutil
 import sys
 from copy import deepcopy
 from pathlib import Path
-from zipfile import is_zipfile
 
 from allennlp.commands.train import train_model
 from allennlp.common import Params
@@ -14,6 +13,7 @@ from allennlp.common.plugins import import_plugins
 from allennlp.common.util import import_module_and_submodules
 from filelock import FileLock
 
+from advsrl_plugin.checkpoints import remove_torn_checkpoints
 from advsrl_plugin.comparison.experiment import Job
 from advsrl_plugin.comparison.store import Run, write_json
 from advsrl_plugin.comparison.testing import evaluate
@@ -33,7 +33,7 @@ def _train(job: Job, run: Run, packages: list[str]) -> None:
     if _holds(finished, job) and (run.training / "model.tar.gz").exists():
         return
     finished.unlink(missing_ok=True)
-    _remove_torn_checkpoints(run.training)
+    remove_torn_checkpoints(run.training)
     recover = _holds(started, job) and any(run.training.glob("training_state_*.th"))
     if not recover:
         shutil.rmtree(run.training, ignore_errors=True)
@@ -50,15 +50,6 @@ def _train(job: Job, run: Run, packages: list[str]) -> None:
     finished.write_text(job.training_fingerprint)
     for checkpoint in run.training.glob("*.th"):
         checkpoint.unlink()
-
-
-def _remove_torn_checkpoints(folder: Path) -> None:
-    """AllenNLP writes each pair in place, and keeps the one before until that is done."""
-    for weights in folder.glob("model_state_*.th"):
-        pair = weights, weights.with_name(weights.name.replace("model", "training"))
-        if not all(map(is_zipfile, pair)):
-            for file in pair:
-                file.unlink(missing_ok=True)
 
 
 def _holds(marker: Path, job: Job) -> bool:

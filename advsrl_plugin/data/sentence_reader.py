@@ -2,25 +2,30 @@
 
 import logging
 import random
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, count, islice
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import chain, count, filterfalse, islice
+from pathlib import Path
 from typing import Any, ClassVar
 
 from allennlp.common import Params
 from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
 from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
+from spacy.util import get_lang_class
 
 from advsrl.annotation import Sentence
 from advsrl.bio import JOINER, flatten
-from advsrl.errors import InputError, one_of
+from advsrl.errors import InputError, one_of, quote
 from advsrl.formats import FORMATS
 from advsrl.formats.files import DataPath
 from advsrl.formats.format import Format
 from advsrl.formats.target_text import read_target_text
+from advsrl.lexicon import word_class_of
 from advsrl_plugin.data.indexers.features import FeatureIndexer
 from advsrl_plugin.data.sentence_field import SentenceField
 from advsrl_plugin.data.spacy_features import with_spacy_features
+from advsrl_plugin.data.teaching import Teacher
 from advsrl_plugin.data.word import Word
 
 logger = logging.getLogger(__name__)
@@ -29,17 +34,23 @@ logger = logging.getLogger(__name__)
 class SentenceReader(DatasetReader):
     """An instance is a sentence with all its predicates: the fields `tokens` and `annotation`.
 
-    The data path `{"labelled": ..., "unlabelled": ...}` adds target text to a corpus.
+    Beside the usual data paths, it takes these, which the configs write:
+
+        {"labelled": ..., "unlabelled": ...}    a corpus, and target text for an adversary
+        {"labelled": ..., "taught": ...}        a corpus, and text for the `teacher` to label
+        {"held_out_of": ...}, {"rest_of": ...}  a fixed tenth of a corpus, and the rest of it
 
     # Parameters
 
     options : Those of the format.
     language : The spaCy language whose rules split raw text.
     pipeline : A spaCy pipeline that supplies the features, in training and in prediction alike.
-    frames : FrameNet's frame files, for the lexicon.
+    frames : FrameNet's frame files or PropBank's rolesets, for the lexicon.
     unlabelled_format : That of the target text. By default each file is read as whichever fits of
         this reader's format, `conll2009`, `conll2005`, `srl_jsonl` and `srl_text`.
     max_unlabelled : Reads a fixed random sample of this many target sentences.
+    teacher : Any model that `advsrl.load` takes.
+    taught_folder : Where the teacher's labels are kept, by default `taught` in the run's folder.
     """
 
     format: ClassVar[str]
@@ -53,6 +64,8 @@ class SentenceReader(DatasetReader):
         frames: str | None = None,
         unlabelled_format: str | None = None,
         max_unlabelled: int | None = None,
+        teacher: str | None = None,
+        taught_folder: str | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -60,7 +73,10 @@ class SentenceReader(DatasetReader):
         )
         self.token_indexers = token_indexers or {"tokens": SingleIdTokenIndexer()}
         self._options = options or {}
-        self.language = language
+        self.language = _known_language(language)
+        self._teacher = teacher
+        beside_run = self.serialization_dir and Path(self.serialization_dir, "taught")
+        self._taught_folder = Path(taught_folder) if taught_folder else beside_run or None
         self._pipeline = pipeline
         self._frames = frames
         self._max_unlabelled = max_unlabelled
@@ -74,22 +90,46 @@ class SentenceReader(DatasetReader):
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
         path = file_path.as_dict(quiet=True) if isinstance(file_path, Params) else file_path
-        target_text: Iterable[Sentence] = ()
-        if isinstance(path, Mapping) and set(path) == {"labelled", "unlabelled"}:
-            if isinstance(path["labelled"], Mapping) and "unlabelled" in path["labelled"]:
-                raise InputError('"labelled" has "unlabelled" text inside it: name that only once')
-            formats = [self._layout(name) for name in self._unlabelled_formats]
-            path, target_text = path["labelled"], read_target_text(path["unlabelled"], formats)
-            if self._max_unlabelled is not None:
-                random.Random(0).shuffle(target_text := list(target_text))
-                del target_text[self._max_unlabelled :]
-        sentences = (s for s in chain(self._layout(self.format).read(path), target_text) if s.words)
-        frames = self._frame_files(path)
+        sentences = (sentence for sentence in self._sentences(path) if sentence.words)
+        corpus = _corpus_of(path)
+        frames = self._frame_files(corpus) if corpus else ()
         first, step = self._shard()
-        own = _reporting_overlaps(islice(sentences, first, None, step), path)
-        for sentence, number in zip(self.with_features(own), count(first, step), strict=False):
+        shard = _reporting_overlaps(islice(sentences, first, None, step), path)
+        for sentence, number in zip(self.with_features(shard), count(first, step), strict=False):
             self.check_features(sentence)
             yield self.text_to_instance(sentence, frames, number)
+
+    def _sentences(self, path: Any) -> Iterator[Sentence]:
+        match path:
+            case {"labelled": {"unlabelled": _}, "unlabelled": _}:
+                raise InputError('"labelled" has "unlabelled" text inside it: name that only once')
+            case {"labelled": corpus, "unlabelled": text} if len(path) == 2:
+                yield from chain(self._sentences(corpus), self._target_text(text))
+            case {"labelled": corpus, "taught": text} if len(path) == 2:
+                gold = list(self._sentences(corpus)) if corpus else []
+                yield from chain(gold, self._teacher_for(gold).label(self._target_text(text)))
+            case {"held_out_of": corpus}:
+                yield from filter(_is_held_out, self._sentences(corpus))
+            case {"rest_of": corpus}:
+                yield from filterfalse(_is_held_out, self._sentences(corpus))
+            case _:
+                yield from self._layout(self.format).read(path)
+
+    def _target_text(self, path: DataPath) -> list[Sentence]:
+        formats = [self._layout(name) for name in self._unlabelled_formats]
+        sentences = list(read_target_text(path, formats))
+        if self._max_unlabelled is not None:
+            random.Random(0).shuffle(sentences)
+        return sentences[: self._max_unlabelled]
+
+    def _teacher_for(self, gold: list[Sentence]) -> Teacher:
+        """Beside a corpus that marks verbs alone, it must not teach that nouns are predicates."""
+        if self._teacher is None:
+            raise InputError('"taught" text needs the reader\'s argument "teacher"')
+        classes = {word_class_of(s, p) for s in gold for p in s.predicates or ()}
+        task = FORMATS[self.format].task
+        verbs_only = classes - {None} == {"verb"} or (classes == {None} and task == "spans")
+        return Teacher(self._teacher, self._taught_folder, task, verbs_only)
 
     def _shard(self) -> tuple[int, int]:
         """This process's first sentence and its step. `shard_iterable` forgets the rank in a
@@ -132,6 +172,30 @@ class SentenceReader(DatasetReader):
 
     def apply_token_indexers(self, instance: Instance) -> None:
         instance["tokens"].token_indexers = self.token_indexers  # type: ignore[attr-defined]
+
+
+def _known_language(code: str) -> str:
+    try:
+        get_lang_class(code)
+    except ImportError:
+        cause = f"language must be a code that spaCy knows, such as en or fr, found {quote(code)}"
+        raise InputError(cause) from None
+    return code
+
+
+def _is_held_out(sentence: Sentence) -> bool:
+    """By its words, so that a sentence which is repeated is never on both sides."""
+    return zlib.crc32(" ".join(sentence.words).encode()) % 10 == 0
+
+
+def _corpus_of(path: Any) -> Any:
+    """The data path of the labelled corpus."""
+    match path:
+        case {"labelled": inner} if len(path) == 2 and path.keys() & {"unlabelled", "taught"}:
+            return _corpus_of(inner)
+        case {"held_out_of": inner} | {"rest_of": inner}:
+            return inner
+    return path
 
 
 def _reporting_overlaps(sentences: Iterable[Sentence], path: Any) -> Iterator[Sentence]:

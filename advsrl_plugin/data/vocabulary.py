@@ -1,21 +1,22 @@
 """The vocabulary that also fits indexers."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Vocabulary
 from allennlp.data.fields import TextField
-from allennlp.models.archival import extracted_archive
 
+from advsrl.bio import respelt
 from advsrl.formats.frame_files import read_facts
-from advsrl.roles import long_role
+from advsrl.roles import long_role, short_role
 from advsrl_plugin.data import attachments
 from advsrl_plugin.data.indexers.fitted import FittedIndexer
 from advsrl_plugin.data.namespaces import TAGS, count_facts, labels
 from advsrl_plugin.data.sentence_field import SentenceField
+from advsrl_plugin.data.stored_vocabulary import vocabulary_of
 from advsrl_plugin.data.trees import count_labels
 
 
@@ -26,7 +27,7 @@ class FittedVocabulary(Vocabulary):
     This is the one place that sees all training sentences exactly once, in distributed training
     too. Neither ids nor clusters depend on the order in which the sentences arrive.
 
-    With `extends`, a `model.tar.gz`, that model's ids and fitted indexers stay, and new words and
+    With `extends`, a trained model, that model's ids and fitted indexers stay, and new words and
     labels are added. With `syntax`, it has the labels of the sentences' trees, for a scaffold.
     """
 
@@ -68,15 +69,17 @@ class FittedVocabulary(Vocabulary):
 
         for path in frame_files:
             count_facts(read_facts(path), counter)
+        extended = vocabulary_of(extends) if extends else None
+        if TAGS in counter:
+            counter[TAGS] = _in_one_spelling(
+                counter[TAGS], labels(extended, TAGS) if extended else []
+            )
         vocab = cls(
             counter={name: dict(sorted(counts.items())) for name, counts in counter.items()},
             min_count=min_count or {},
             non_padded_namespaces=attachments.NON_PADDED_NAMESPACES,
         )
-        if extends:
-            with extracted_archive(extends) as folder:
-                extended = cls.from_files(Path(folder, "vocabulary"))
-            _require_one_spelling(labels(extended, TAGS), labels(vocab, TAGS))
+        if extended:
             extended.extend_from_vocab(vocab)
             return extended
         for key, indexer in indexers.items():
@@ -84,14 +87,17 @@ class FittedVocabulary(Vocabulary):
         return vocab
 
 
-def _require_one_spelling(old_tags: list[str], new_tags: list[str]) -> None:
-    known = {long_role(tag[2:]): tag[2:] for tag in old_tags}
-    for role in (tag[2:] for tag in new_tags if tag not in old_tags):
-        if known.get(long_role(role), role) != role:
-            spelling = known[long_role(role)]
-            raise ConfigurationError(
-                f"The data has the role {role}; the archive spells it {spelling}."
-            )
+def _in_one_spelling(tags: dict[str, int], known: list[str]) -> dict[str, int]:
+    """Of `A0` and `ARG0`, the spelling that the `known` tags have, or else the commoner one."""
+    deciding = dict.fromkeys(known, 1) or tags
+    kept = {
+        spell: sum(count for tag, count in deciding.items() if respelt(tag, spell) == tag)
+        for spell in (short_role, long_role)
+    }
+    spell, merged = max(kept, key=kept.__getitem__), Counter[str]()
+    for tag, count in tags.items():
+        merged[respelt(tag, spell)] += count
+    return merged
 
 
 def require_training_data_only(serialization_dir: str) -> None:

@@ -146,7 +146,7 @@ def _config(archive: Archive, keeps_adapters: bool) -> Json:
     config["data_loader"].get("batch_sampler", {}).pop("spread", None)
     config["model"] |= {"scaffold": None, "pretrained_file": None}
     reader, embedders = config["dataset_reader"], config["model"]["embedder"]["token_embedders"]
-    reader["frames"] = None
+    reader |= dict.fromkeys(("frames", "teacher", "taught_folder"))
     for name, embedder in list(embedders.items()):
         if embedder.get("type") != "transformer_words":
             del embedders[name], reader["token_indexers"][name]

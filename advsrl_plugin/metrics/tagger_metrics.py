@@ -11,6 +11,7 @@ from advsrl.labelling.network import Scores
 from advsrl.labelling.propositions import Propositions
 from advsrl.labelling.settings import Decoding
 from advsrl.labelling.targets import Found
+from advsrl.roles import long_role
 from advsrl.scoring.predicates import SenseScorer, TargetScorer
 from advsrl.scoring.scorer import Scorer
 from advsrl_plugin.metrics.delta_sweep import DeltaSweep
@@ -87,8 +88,11 @@ class TaggerMetrics:
         for expected, found in zip(gold, predicted, strict=True):
             if expected.arguments is not None:
                 self.argument_reliability.add(
-                    (((a.role, a.start, a.end), a.confidence) for a in found.arguments or ()),
-                    {(a.role, a.start, a.end) for a in expected.arguments},
+                    (
+                        ((long_role(a.role), a.start, a.end), a.confidence)
+                        for a in found.arguments or ()
+                    ),
+                    {(long_role(a.role), a.start, a.end) for a in expected.arguments},
                 )
 
     def read(self, training: bool, reset: bool) -> dict[str, float]:

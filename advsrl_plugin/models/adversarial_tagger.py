@@ -12,7 +12,7 @@ from allennlp.common import Lazy
 from allennlp.common.checks import ConfigurationError, check_dimensions_match
 from allennlp.common.util import is_distributed
 from allennlp.data import TextFieldTensors, Vocabulary
-from allennlp.models import Model, load_archive
+from allennlp.models import Model
 from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.nn import InitializerApplicator
 from allennlp.nn.util import get_text_field_mask
@@ -28,6 +28,7 @@ from advsrl.labelling.propositions import Propositions
 from advsrl.labelling.settings import Decoding
 from advsrl.labelling.tables import Tables
 from advsrl.scoring import SCORERS
+from advsrl_plugin.archives import open_model
 from advsrl_plugin.data import namespaces
 from advsrl_plugin.data.sentence_field import SentenceBatch
 from advsrl_plugin.data.trees import RELATIONS, Tree
@@ -78,7 +79,7 @@ class AdversarialTagger(Model):
     head_words : Finds each argument's head, if the training data has heads or dependency trees.
     dropout : On the words' features, after the embedder and the sentence encoder.
     deltas : Where validation and `allennlp evaluate` sample the precision/recall curve.
-    pretrained_file : An archive to take the weights from, whose vocabulary this one's `extends`.
+    pretrained_file : A trained model to take the weights from. The vocabulary `extends` it.
     """
 
     default_predictor = "constrained_srl"
@@ -136,7 +137,8 @@ class AdversarialTagger(Model):
         if initializer:
             initializer(self)
         if pretrained_file:
-            carry_over(load_archive(pretrained_file).model, self)
+            carry_over(open_model(pretrained_file).model, self)
+            self.roles.calibration.inherited.fill_(1)
         self.task = one_of(task, SCORERS, "task")
         sweep = DELTAS if deltas is None else deltas
         self.metrics = TaggerMetrics(SCORERS[task], sweep, bool(detector), bool(senses))
@@ -233,6 +235,7 @@ class AdversarialTagger(Model):
             self.roles.constraints,
             self.roles.calibration.read(),
             self.detector.calibration.read() if self.detector else Calibration(),
+            self.roles.calibration.was_fitted(),
         )
 
     def calibrate(self) -> None:

@@ -59,6 +59,8 @@ class DomainAdversary(nn.Module, FromParams):
         super().__init__()
         if schedule not in ("ramp", "constant"):
             raise ConfigurationError(f"schedule must be ramp or constant, found {schedule!r}")
+        if max_lambda < 0:
+            raise ConfigurationError(f"max_lambda cannot be negative, found {max_lambda}")
         if num_domains < 2:
             raise ConfigurationError(
                 f"An adversary needs at least 2 domains, found {num_domains}. Use clusters, or "
@@ -97,15 +99,16 @@ class DomainAdversary(nn.Module, FromParams):
     def _scheduled_lambda(self) -> float:
         if self._schedule == "constant":
             return self._max_lambda
-        if self.progress < 0:
+        return self._max_lambda * lambda_ramp(max(self.progress.item(), 0))
+
+    def get_metrics(self, reset: bool = False) -> dict[str, float]:
+        """`domain_majority` is the accuracy of always guessing the commonest domain."""
+        # A trainer asks after each batch. `allennlp find-lr`, which runs no callbacks, never does.
+        if self.training and self._schedule == "ramp" and self.progress < 0:
             raise ConfigurationError(
                 'Nothing raises lambda. Add {"type": "adversary_schedule"} to the trainer\'s '
                 'callbacks, or set the adversary\'s schedule to "constant".'
             )
-        return self._max_lambda * lambda_ramp(self.progress.item())
-
-    def get_metrics(self, reset: bool = False) -> dict[str, float]:
-        """`domain_majority` is the accuracy of always guessing the commonest domain."""
         tally = read_tally(self._tally, reset)
         sizes = [size for domain, size in tally.items() if isinstance(domain, int)]
         return {

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections.abc import Sequence
 
 from allennlp.common.util import JsonDict
@@ -17,14 +18,18 @@ from advsrl.labelling.answers import Answer, as_corpus
 from advsrl.labelling.requests import Request
 from advsrl_plugin.data.sentence_field import sentence_of
 from advsrl_plugin.network import labeller_of
+from advsrl_plugin.predictors.input_lines import INPUT_LINES
 
 logger = logging.getLogger(__name__)
+
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 class _Line(dict):
     """A request from a file, or the reason why the line is none."""
 
     text: str = ""
+    place: str = ""
     error: str | None = None
 
 
@@ -99,14 +104,18 @@ class ConstrainedSrlPredictor(Predictor):
         except ValueError as error:
             if not isinstance(data, _Line):
                 raise
-            message = f"{error}; the line is {quote(data.text)}"
+            message = f"{data.place}: {error}; the line is {quote(data.text)}"
+            INPUT_LINES.failed += 1
             logger.warning("Not labelled: %s", message)
             return {key: data[key] for key in data.keys() & {"id"}} | {"error": message}
 
     def load_line(self, line: str) -> JsonDict:
         request = _Line()
+        request.place = INPUT_LINES.next_place()
         request.text = line.removeprefix("\ufeff").rstrip("\r\n")
         try:
+            if _UNDECODED.search(line):
+                raise ValueError("this is not UTF-8 text")
             is_json = self._input_format == "json"
             request.update(
                 parse_line(request.text) if is_json else {self._input_format: request.text}
@@ -118,5 +127,6 @@ class ConstrainedSrlPredictor(Predictor):
     def dump_line(self, outputs: JsonDict) -> str:
         if self._output_format == "srl_jsonl":
             return json.dumps(outputs) + "\n"
+        # A line that failed leaves nothing in a corpus, which would no longer be valid.
         sentences = outputs.sentences if isinstance(outputs, Answer) else ()
         return "".join(as_corpus(sentence, self._output_format) for sentence in sentences)

@@ -1,7 +1,9 @@
 import shutil
+import sys
 
 import numpy as np
 import pytest
+from allennlp.commands import main
 from allennlp.commands.train import train_model
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
@@ -57,3 +59,16 @@ def archive(run):
 @pytest.fixture(scope="session")
 def predictor(archive):
     return Predictor.from_archive(archive)
+
+
+@pytest.fixture
+def allennlp(monkeypatch, capsys):
+    """Runs the `allennlp` command in this process, and returns what it prints."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        monkeypatch.setattr(sys, "argv", ["allennlp", *map(str, arguments)])
+        main()
+        return capsys.readouterr().out
+
+    return run

@@ -13,7 +13,7 @@ from transformers import AutoConfig, AutoModel, BertTokenizer, RobertaTokenizer
 
 from advsrl.formats.brackets import format_brackets
 from advsrl_plugin import FORMATS, Argument
-from tests.helpers import ROOT, TRAIN, read
+from tests.helpers import DEV, ROOT, TRAIN, read
 
 
 def with_trees(folder):
@@ -41,6 +41,12 @@ def config_file(folder, name, extra="{}", **arguments):
 def tiny_config(folder, vectors, name="he2017_adv", extra="{}", **arguments):
     """A config that trains on the fixtures in a moment. `vectors` may be a transformer."""
     small = {"epochs": 1, "layers": 2, "hidden": 16, **arguments}
+    if (
+        "train" in arguments
+        and "format" not in arguments
+        and name.startswith(("he", "transformer"))
+    ):
+        small.setdefault("dev", DEV)
     few_batches = "{data_loader+: {batch_sampler+: {min_batches: 6}}}"
     small["model_name" if name.startswith("transformer") else "vectors"] = vectors
     return Params.from_file(config_file(folder, name, f"{few_batches} + {extra}", **small))

@@ -32,7 +32,7 @@ def test_an_installed_wheel_trains_and_predicts(tmp_path, vectors):
 
     run("pip", "install", "--no-deps", "--target", site, source, cwd=tmp_path)
     modules = [
-        {p.relative_to(root) for p in root.glob("advsrl_plugin/**/*.*") if p.suffix != ".pyc"}
+        {p.relative_to(root) for p in root.glob("advsrl*/**/*.*") if p.suffix != ".pyc"}
         for root in (source, site)
     ]
     assert modules[0] < modules[1]
@@ -57,8 +57,8 @@ def test_setting_a_folder_up_keeps_what_it_has(tmp_path):
     assert plugins.read_text() == "mine\nadvsrl_plugin\n"
 
 
-def test_without_allennlp_the_import_gives_the_documented_line():
+def test_without_the_train_extra_the_import_gives_the_documented_lines():
     error = python("-S", "-c", "import advsrl_plugin", cwd=ROOT).stderr
-    line = error.strip().splitlines()[-1]
-    assert line.split()[:3] == ["pip", "install", "--no-deps"]
-    assert line in (ROOT / "docs/install.md").read_text(encoding="utf-8")
+    lines = error.strip().splitlines()[-2:]
+    assert [line.split()[:2] for line in lines] == [["pip", "install"]] * 2
+    assert all(line in (ROOT / "docs/install.md").read_text(encoding="utf-8") for line in lines)

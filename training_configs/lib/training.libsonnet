@@ -5,6 +5,8 @@ local inputs = import 'inputs.libsonnet';
 {
   // AdamW, warmed up and then brought down to zero. The best epoch and delta on dev are kept.
   trainer(epochs, learning_rate, transformer_rate=null):: {
+    assert epochs >= 1 : 'epochs must be at least 1',
+    assert transformer_rate == null || transformer_rate > 0 : 'learning_rate must be above 0',
     trainer: {
       num_epochs: epochs,
       validation_metric: '+fmax',
@@ -25,21 +27,24 @@ local inputs = import 'inputs.libsonnet';
           ],
       },
       learning_rate_scheduler: { type: 'linear_with_warmup', warmup_steps: 100 },
-      checkpointer: { keep_most_recent_by_count: 1 },
+      checkpointer: { type: 'last_whole', keep_most_recent_by_count: 1 },
       run_confidence_checks: false,
     },
   },
 
   // Marzinotto et al.'s adversary, to add to any config. Its `domains` are by default
   // "source_target" where there is `unlabelled` text, and "clusters" where there is none.
-  adversary(unlabelled=null, domains=null, clusters=5, head='cnn', max_lambda=1.0)::
+  adversary(unlabelled=null, domains=null, clusters=null, head='cnn', max_lambda=1.0)::
     local labels =
       if domains != null then domains else if unlabelled != null then 'source_target' else 'clusters';
+    assert clusters == null || labels == 'clusters' || labels == 'random' :
+           'clusters would have no effect, since the domains are ' + labels;
+    local count = if clusters == null then 5 else clusters;
     data.unlabelled(unlabelled) + {
       model+: {
-        domains: if labels == 'random' then { type: labels, num_domains: clusters } else labels,
+        domains: if labels == 'random' then { type: labels, num_domains: count } else labels,
         adversary: { head: { type: head }, max_lambda: max_lambda },
       },
       trainer+: { callbacks+: [{ type: 'adversary_schedule' }] },
-    } + if labels == 'clusters' then inputs.clusters(clusters) else {},
+    } + if labels == 'clusters' then inputs.clusters(count) else {},
 }

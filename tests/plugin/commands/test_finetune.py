@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 import torch
-from allennlp.common.checks import ConfigurationError
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 
@@ -53,27 +52,27 @@ def test_at_a_rate_of_zero_each_label_keeps_its_weights(
 
     assert new.roles.tags[: len(old.roles.tags)] == old.roles.tags != new.roles.tags
     torch.testing.assert_close(new.encoder.state_dict(), old.encoder.state_dict())
-    for pair, row in old.senses._pair_ids.items():
-        assert new.senses.pairs.weight[new.senses._pair_ids[pair]].equal(
+    for pair, row in old.senses._ids.pair_ids.items():
+        assert new.senses.pairs.weight[new.senses._ids.pair_ids[pair]].equal(
             old.senses.pairs.weight[row]
         )
     if format == "framenet":
-        assert any(new.roles._frame_ids[f] != n for f, n in old.roles._frame_ids.items())
-        for frame, row in old.roles._frame_ids.items():
-            scales = new.roles.scales.weight[new.roles._frame_ids[frame]]
+        assert any(new.roles.tag_sets.frames[f] != n for f, n in old.roles.tag_sets.frames.items())
+        for frame, row in old.roles.tag_sets.frames.items():
+            scales = new.roles.scales.weight[new.roles.tag_sets.frames[frame]]
             assert scales.equal(old.roles.scales.weight[row])
 
 
 def test_refuses_before_it_writes(allennlp, run, tmp_path):
     with pytest.raises(SystemExit, match="new or empty folder"):
         allennlp("srl-finetune", run / "model.tar.gz", TRAIN, "-s", run)
-    with pytest.raises(SystemExit, match=r"expected a model\.tar\.gz"):
+    with pytest.raises(SystemExit, match=r"expected a whole model\.tar\.gz"):
         allennlp("srl-finetune", run / "config.json", TRAIN, "-s", tmp_path / "new")
     with pytest.raises(SystemExit, match="no such file"):
         allennlp("srl-finetune", run / "model.tar.gz", "absent", "-s", tmp_path / "new")
     for format, message in [
         ("srl_jsonl", "read as srl_jsonl; --format"),
-        ("conll2009", "the archive labels spans"),
+        ("conll2009", "the model labels spans"),
         ("srl_text", "no labelled predicate"),
     ]:
         arguments = [FIXTURES / "text", "-s", tmp_path / "new", "--format", format]
@@ -82,10 +81,12 @@ def test_refuses_before_it_writes(allennlp, run, tmp_path):
     assert not any(tmp_path.iterdir())
 
 
-def test_refuses_a_second_spelling_of_a_role(allennlp, run, tmp_path):
+def test_a_second_spelling_of_a_role_is_the_same_role(allennlp, run, archive, tmp_path):
     (mine := tmp_path / "mine.txt").write_text("We - (ARG0*)\nleft leave (V*)\n")
-    with pytest.raises(ConfigurationError, match="the archive spells it A0"):
-        allennlp("srl-finetune", run / "model.tar.gz", mine, "-s", tmp_path / "new")
+    allennlp("srl-finetune", run / "model.tar.gz", mine, "-s", tmp_path / "new", "--epochs", 1)
+    predictor = Predictor.from_path(tmp_path / "new/model.tar.gz")
+    assert predictor._model.roles.tags == archive.model.roles.tags
+    assert predictor.predict("We left.")["calibrated"] is False  # no dev data has fitted it anew
 
 
 def test_a_scaffold_keeps_its_weights_when_new_trees_bring_new_labels(allennlp, tmp_path, bert):

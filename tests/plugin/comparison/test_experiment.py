@@ -63,7 +63,7 @@ def corpus(layout):
     [
         ("spans", corpus("conll2005"), 4),
         ("frames", {"corpus": "framenet"}, 6),
-        ("adaptation", corpus("conll2005") | {"unlabelled": "masc/conll2009/unlabelled"}, 4),
+        ("adaptation", corpus("conll2005"), 3),
         ("french_frames", {"corpus": "asfalda"}, 4),
         ("dependencies", corpus("conll2009") | {"unlabelled": "masc/conll2009/unlabelled"}, 4),
     ],

@@ -51,3 +51,12 @@ def test_ranks_and_their_workers_share_the_sentences_out():
         reader._set_worker_info(WorkerInfo(3, worker))
         numbered += ((f.number, f.sentence.words) for f in map(field_of, reader.read(TRAIN)))
     assert sorted(numbered) == list(enumerate(sentence.words for sentence in read(TRAIN)))
+
+
+def test_a_spread_domain_is_read_once_over_its_epochs():
+    instances = list(Conll2005Reader().read({"gold": DEV, "large": TRAIN}))
+    sampler = PropositionTokenSampler(100, spread={"large": 3})
+    seen = Counter(
+        n for _ in range(3) for batch in sampler.get_batch_indices(instances) for n in batch
+    )
+    assert [seen[n] for n in range(150)] == [3] * 30 + [1] * 120

@@ -6,7 +6,6 @@ import pytest
 import torch
 from allennlp.common.checks import ConfigurationError
 
-from advsrl.annotation import TARGET_DOMAIN
 from advsrl_plugin import FORMATS, InputError
 from advsrl_plugin.data.sentence_field import sentence_of
 from tests.helpers import FIXTURES, TRAIN, read
@@ -71,7 +70,7 @@ def test_target_text_feeds_the_domain_loss_alone_even_if_it_has_labels(tmp_path,
     always_pulling = "{model+: {adversary+: {stabilise: false}}}"
     job = prepare(tmp_path, vectors, "adan", always_pulling, unlabelled=DEPENDENCIES)
     loader, model = job.trainer.data_loader, job.model.train()
-    target = [i for i in loader.iter_instances() if sentence_of(i).domain == TARGET_DOMAIN]
+    target = [i for i in loader.iter_instances() if sentence_of(i).is_target_text]
     assert sum(len(sentence_of(i).predicates) for i in target) > len(target) == 30
     for weight in model.adversary.parameters():
         weight.data.normal_(std=0.01)  # it starts at zero, which would send nothing back
@@ -119,11 +118,7 @@ def test_baselines_label_the_target_text_and_give_it_its_own_layers(tmp_path, ve
     for is_target, (used, unused) in enumerate(
         [(roles.source, roles.target), (roles.target, roles.source)]
     ):
-        group = [
-            i
-            for i in loader.iter_instances()
-            if (sentence_of(i).domain == TARGET_DOMAIN) == is_target
-        ]
+        group = [i for i in loader.iter_instances() if (sentence_of(i).is_target_text) == is_target]
         job.model.train().zero_grad(set_to_none=True)
         job.model(**loader.collate_fn(group))["loss"].backward()
         assert all(p.grad.any() for p in used.parameters())

@@ -12,7 +12,7 @@ from allennlp.data import Batch
 
 from advsrl.scoring.corpora import score_corpora
 from advsrl.scoring.spans import SpanScorer
-from advsrl_plugin import FORMATS, Argument, ConstrainedDecoder, Constraints, Predicate, Sentence
+from advsrl_plugin import FORMATS, Argument, Constraints, Predicate, Sentence
 from tests.helpers import DEV, TRAIN, read
 from tests.plugin.helpers import epoch_metrics, tiny_config
 
@@ -93,7 +93,7 @@ def test_trains_on_srl_jsonl_around_a_stock_encoder(tmp_path, vectors):
         encoder: {type: "gru", input_size: width, hidden_size: 8},
     }}"""
     config = tiny_config(
-        tmp_path, vectors, "he2017", stock, format="srl_jsonl", train=path, dev=path, epochs=3
+        tmp_path, vectors, "he2017", stock, format="srl_jsonl", train=path, epochs=3
     )
     model = train_model(config, tmp_path / "run")
     losses = epoch_metrics(tmp_path / "run", "validation_tag_loss")
@@ -115,9 +115,9 @@ def test_a_huge_sentence_is_encoded_in_parts(archive, training):
     archive.dataset_reader.apply_token_indexers(instance)
     instance.index_fields(archive.model.vocab)
     model, rows = deepcopy(archive.model).train(training), []
-    model._metrics.sweep.deltas, model._metrics.sweep._metrics = [], []
+    model.metrics.sweep.deltas, model.metrics.sweep._metrics = [], []
     model.encoder.register_forward_hook(lambda _, inputs, output: rows.append(len(output)))
-    model.roles.decoder = ConstrainedDecoder(model.roles.tags, Constraints(False, False))
+    model.roles.constraints = Constraints(False, False)
     output = model(**Batch([instance]).as_tensor_dict())
     if training:
         assert rows in ([66], [34])

@@ -7,7 +7,10 @@ import spacy
 from allennlp.commands.evaluate import evaluate_from_archive
 from allennlp.predictors import Predictor
 
+from advsrl.formats import srl_jsonl
 from advsrl.formats.fitting import map_predicates
+from advsrl.labelling.answers import Answer
+from advsrl.labelling.requests import Request
 from advsrl.scoring import FrameScorer
 from advsrl.scoring.corpora import score_corpora
 from advsrl_plugin import FORMATS, Predicate, Sentence
@@ -30,7 +33,8 @@ def parser(folder, vectors):
     shutil.copytree(FRAMES / "train", folder / "fulltext")
     (folder / "frame").mkdir()
     (folder / "frame/Donating.xml").write_text(DONATING)
-    train(folder, vectors, "bigru_adv", LEARN, train=folder / "fulltext", epochs=7, hidden=32)
+    data = {"train": folder / "fulltext", "dev": FRAMES / "dev"}
+    train(folder, vectors, "bigru_adv", LEARN, **data, epochs=7, hidden=32)
     shutil.rmtree(folder / "frame")
     return Predictor.from_path(folder / "run/model.tar.gz", import_plugins=False)
 
@@ -94,7 +98,8 @@ def test_the_sweep_is_the_curve_and_its_best_delta_is_the_default(parser, folder
 def test_a_layout_that_cannot_hold_an_element_still_gets_the_sentence(parser, caplog):
     writer = type(parser)(parser._model, parser._dataset_reader, output_format="calor")
     on_target = {"tokens": [0, 1], "sense": "Food", "arguments": [{"role": "X", "tokens": [0, 1]}]}
-    assert "B:Food:TARGET" in writer.dump_line({"words": ["Soup"], "predicates": [on_target]})
+    sentence = srl_jsonl.from_json({"words": ["Soup"], "predicates": [on_target]})
+    assert "B:Food:TARGET" in writer.dump_line(Answer.to(Request([sentence]), [sentence], True))
     assert "Simplified for calor" in caplog.text
 
 
@@ -110,7 +115,7 @@ def test_partial_annotation_takes_candidates_from_the_lexicon(tmp_path, vectors)
     sentences = [map_predicates(s, without_desiring) for s in read(FRAMES / "train", "framenet")]
     path = tmp_path / "train.conll"
     path.write_text("".join(map(FORMATS["calor"].write, sentences)), encoding="utf-8")
-    predictor = train(tmp_path, vectors, "bigru", format="calor", train=path, dev=path)
+    predictor = train(tmp_path, vectors, "bigru", format="calor", train=path, dev=None)
     answer = predictor.predict("They want what she bought, zorked and sends, and set up a shop.")
     assert [p["text"] for p in answer["predicates"]] == ["bought", "sends", "set up"]
     examined = predictor.predict_json({"words": ["We", "want"], "predicates": [1]})

@@ -12,7 +12,6 @@ from allennlp.common import Params
 from allennlp.data import Batch, DatasetReader
 from allennlp.models import Model
 
-from advsrl.annotation import TARGET_DOMAIN
 from advsrl_plugin import Argument, FittedVocabulary, Predicate, Sentence
 from advsrl_plugin.modules import adversary
 
@@ -35,7 +34,8 @@ def sentences(count, in_target, labelled=True):
         cue = "Surely" if in_target or role == "A0" else "Maybe"
         arguments = (Argument(role, 1, 2),) if labelled else None
         predicate = Predicate(((2, 3),), arguments=arguments)
-        yield Sentence((cue, noun, "boil"), (predicate,), domain="" if labelled else TARGET_DOMAIN)
+        sentence = Sentence((cue, noun, "boil"), (predicate,))
+        yield sentence if labelled else sentence.as_target_text()
 
 
 def target_f1(seed):

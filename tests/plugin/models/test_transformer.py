@@ -22,8 +22,8 @@ def test_trains_for_each_task_and_the_archive_stands_alone(tmp_path, bert, forma
     assert epoch_metrics(tmp_path / "run", "training_domain_loss")[0] > 0
 
 
-def test_an_argument_of_the_adversary_gives_it_the_unlabelled_text(tmp_path, bert):
-    predictor = train(tmp_path, bert, "transformer_adv", unlabelled=FIXTURES / "text", head="cnn")
+def test_the_adversary_takes_the_unlabelled_text(tmp_path, bert):
+    predictor = train(tmp_path, bert, "transformer_adv", unlabelled=FIXTURES / "text")
     assert predictor._model._domains.num_domains == 2
 
 

@@ -102,8 +102,9 @@ def test_metrics():
 
 def test_a_ramp_that_nothing_raises_is_an_error():
     adversary, features = make()
+    adversary(features, MASK, DOMAINS)
     with pytest.raises(ConfigurationError, match="adversary_schedule"):
-        adversary(features, MASK, DOMAINS)
+        adversary.get_metrics()
 
 
 def test_the_loss_is_summed_over_tokens_and_averaged_over_labelled_sequences():

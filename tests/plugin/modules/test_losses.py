@@ -2,8 +2,8 @@ from itertools import product
 
 import torch
 
-from advsrl_plugin import ConstrainedDecoder
-from advsrl_plugin.modules.losses import IGNORE, crf_loss, soft_crf_loss, with_costs
+from advsrl.decoding.transitions import BioTransitions
+from advsrl_plugin.modules.losses import IGNORE, crf_loss, with_costs
 
 TAGS = ["I-A0", "O", "B-A0", "B-A1", "I-A1", "B-V", "I-A5"]
 LABELS = torch.tensor([[2, 0, 5, 1], [3, 4, IGNORE, IGNORE], [1, IGNORE, 1, 1]])
@@ -31,11 +31,11 @@ def test_the_crf_equals_enumeration_and_skips_what_is_not_wholly_labelled():
     logits = 5 * torch.randn(3, 4, len(TAGS), dtype=torch.double)
     logits[1, :, TAGS.index("B-A0")] = -torch.inf
     logits.requires_grad_()
-    ours = crf_loss(logits, LABELS, MASK, ConstrainedDecoder(TAGS))
+    ours = crf_loss(logits, LABELS.numpy(), MASK.numpy(), BioTransitions(TAGS))
     expected = (enumerated(logits[0], LABELS[0]) + enumerated(logits[1], LABELS[1, :2])) / 2
     torch.testing.assert_close(ours, expected)
     torch.testing.assert_close(*(torch.autograd.grad(loss, logits) for loss in (ours, expected)))
-    assert crf_loss(logits[2:], LABELS[2:], MASK[2:], ConstrainedDecoder(TAGS)) == 0
+    assert crf_loss(logits[2:], LABELS[2:].numpy(), MASK[2:].numpy(), BioTransitions(TAGS)) == 0
 
 
 def test_the_margin_adds_each_sequences_cost_to_its_score():
@@ -51,17 +51,5 @@ def test_the_margin_adds_each_sequences_cost_to_its_score():
 
     opens = torch.tensor([tag.startswith("B-") for tag in TAGS])
     raised = with_costs(logits[None], LABELS[:1], opens, margin=0.5)
-    ours = crf_loss(raised, LABELS[:1], MASK[:1], ConstrainedDecoder(TAGS))
+    ours = crf_loss(raised, LABELS[:1].numpy(), MASK[:1].numpy(), BioTransitions(TAGS))
     torch.testing.assert_close(ours, expected)
-
-
-def test_the_soft_loss_is_the_cross_entropy_between_two_crfs():
-    torch.manual_seed(0)
-    teacher, student = torch.randn(2, 1, 4, len(TAGS), dtype=torch.double)
-    student.requires_grad_()
-    decoder, paths, mask = ConstrainedDecoder(TAGS), all_paths(2), MASK[1:2]
-    wanted, own = (logits[0, range(2), paths].sum(dim=1) for logits in (teacher, student))
-    expected = -(wanted.softmax(dim=0) * own.log_softmax(dim=0)).sum()
-    ours = soft_crf_loss(student, decoder.marginals(teacher, mask)[0], mask, decoder)
-    torch.testing.assert_close(ours, expected)
-    torch.testing.assert_close(*(torch.autograd.grad(loss, student) for loss in (ours, expected)))

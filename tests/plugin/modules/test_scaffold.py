@@ -5,7 +5,6 @@ import pytest
 import torch
 from allennlp.data import Vocabulary
 
-from advsrl.annotation import TARGET_DOMAIN
 from advsrl_plugin import InputError, Predicate, Sentence
 from advsrl_plugin.data.trees import Tree, count_labels
 from advsrl_plugin.modules.scaffold import SyntaxScaffold
@@ -62,13 +61,13 @@ def scaffold():
 
 def loss(scaffold, features, sentences):
     positions = [sentence.predicates[0].position for sentence in sentences]
-    on_predicates = scaffold.predicate_loss(features, sentences, positions)
-    return on_predicates + scaffold.word_loss(features, sentences)
+    trees = list(map(Tree.of, sentences))
+    return scaffold.predicate_loss(features, trees, positions) + scaffold.word_loss(features, trees)
 
 
 def test_padding_target_text_and_sentences_without_a_tree_change_nothing(scaffold):
     features = torch.randn(4, 7, 8)
-    others = [replace(LONG, features={"parse": ("-",) * 7}), replace(LONG, domain=TARGET_DOMAIN)]
+    others = [replace(LONG, features={"parse": ("-",) * 7}), LONG.as_target_text()]
     alone = loss(scaffold, features[:1], [LONG]) + loss(scaffold, features[1:2, :2], [SHORT])
     torch.testing.assert_close(loss(scaffold, features, [LONG, SHORT, *others]), alone / 2)
     assert loss(scaffold, features[2:], others) == 0

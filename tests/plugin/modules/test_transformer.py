@@ -1,6 +1,7 @@
 import pytest
 import torch
-from allennlp.data import Batch, Instance, Token, Vocabulary
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Batch, Instance, Token
 from allennlp.data.fields import TextField
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,7 +9,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from advsrl.text.windows import windows
 from advsrl_plugin import FittedVocabulary, TransformerWordEmbedder, WordPieceIndexer
-from advsrl_plugin.data.pretrained import WordPieces
+from advsrl_plugin.modules.transformer.adapters import take_out_adapters
 from tests.plugin.helpers import tiny_transformer
 
 SENTENCES = [["The", "brewer", "bought", "mills"], ["Stir"], ["She", "unpacked", "it"]]
@@ -68,12 +69,37 @@ def test_windows_give_each_position_once_and_with_context(length, room):
         assert end - last >= min(room // 4, length - last)
 
 
-def test_any_word_has_a_few_pieces_and_none_is_special(bert):
-    WordPieces.store(str(bert), vocab := Vocabulary(non_padded_namespaces=["*_attachment"]))
-    pieces = WordPieces.stored(vocab)
-    for word in ("\u200b", "-" * 2000, "[SEP]", "🎉"):
-        assert 1 <= len(pieces.of(word)) <= 8
-        assert not {*pieces.prefix, *pieces.suffix} & set(pieces.of(word))
+def test_adapters_alone_learn_and_merge_into_the_plain_model(bert):
+    embedder = embed(bert, SENTENCES, adapters=2)[0]
+    learning = {name: w for name, w in embedder.named_parameters() if w.requires_grad}
+    assert len(learning) == 2 * 6 * 2
+    assert all("lora" in name for name in learning)
+    for weight in learning.values():
+        weight.data.normal_(std=0.2)
+    inputs = torch.tensor([[7, 8, 9]]), torch.tensor([[1, 2]]), torch.tensor([[True, True]])
+    adapted = embedder(*inputs)
+    factors = take_out_adapters(embedder.transformer)
+    assert not torch.allclose(embedder(*inputs), adapted, atol=0.01)
+    for name, (down, up) in factors.items():
+        embedder.transformer.get_submodule(name).weight.data += torch.tensor(up @ down)
+    torch.testing.assert_close(embedder(*inputs), adapted, atol=1e-4, rtol=1e-4)
+
+
+def test_adapters_get_their_gradients_beside_fixed_weights_in_bfloat16(bert):
+    gradients = []
+    for precision in ("float32", "bfloat16"):
+        torch.manual_seed(0)
+        embedder, words = embed(bert, SENTENCES, adapters=2, precision=precision)
+        (words * torch.linspace(-1, 1, 16)).sum().backward()
+        gradients.append(
+            torch.cat([w.grad.flatten() for w in embedder.parameters() if w.requires_grad])
+        )
+    assert torch.cosine_similarity(*gradients, dim=0) > 0.99
+
+
+def test_more_layers_than_there_are_is_refused(bert):
+    with pytest.raises(ConfigurationError, match="has 2 layers, not 3"):
+        embed(bert, SENTENCES, layers=3)
 
 
 def test_upper_layers_can_be_left_out(bert):

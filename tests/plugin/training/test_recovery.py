@@ -50,3 +50,16 @@ def test_a_recovered_run_ends_as_an_unbroken_one(tmp_path, vectors, bert, name, 
         assert (centroids(recovered.vocab) == centroids(unbroken.vocab)).all()
         expected = [2 / (1 + math.exp(-10 * p)) - 1 for p in (0, 0.5, 1)]
         assert epoch_metrics(tmp_path / "run", "training_lambda") == pytest.approx(expected)
+
+
+def test_recovery_passes_over_a_checkpoint_that_a_kill_has_torn(tmp_path, vectors):
+    unbroken = train_model(tiny_config(tmp_path, vectors, "he2017", epochs=3), tmp_path / "whole")
+    config = tiny_config(
+        tmp_path, vectors, "he2017", '{trainer+: {callbacks+: ["interrupt"]}}', epochs=3
+    )
+    Interrupt.armed = True
+    with pytest.raises(InterruptedError):
+        train_model(config.duplicate(), run := tmp_path / "run")
+    (run / "model_state_e3_b0.th").write_bytes((run / "model_state_e2_b0.th").read_bytes()[:999])
+    recovered = train_model(config, run, recover=True)
+    torch.testing.assert_close(recovered.state_dict(), unbroken.state_dict(), rtol=0, atol=0)

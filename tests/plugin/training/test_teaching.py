@@ -1,0 +1,54 @@
+import pytest
+from allennlp.predictors import Predictor
+
+import advsrl
+from advsrl.annotation import Sentence
+from advsrl_plugin import InputError
+from advsrl_plugin.data.sentence_field import sentence_of
+from advsrl_plugin.data.teaching import Teacher
+from tests.helpers import FIXTURES, ROOT, read
+from tests.plugin.helpers import prepare
+
+TEXT = FIXTURES / "text"
+
+
+def taught(job):
+    sentences = map(sentence_of, job.trainer.data_loader.iter_instances())
+    return [(s.words, s.predicates) for s in sentences if s.domain == "taught"]
+
+
+@pytest.mark.parametrize("name", ["transformer", "transformer_adv"])
+def test_the_text_gets_the_teachers_labels_once(tmp_path, bert, run, monkeypatch, name):
+    teacher = run / "model.tar.gz"
+    text = [Sentence(sentence.words) for sentence in read(TEXT, "srl_text")]
+    expected = [(s.words, s.predicates) for s in advsrl.load(teacher, min_confidence=0).label(text)]
+    assert any(predicate.arguments for _, predicates in expected for predicate in predicates)
+    assert taught(prepare(tmp_path, bert, name, teacher=teacher, unlabelled=TEXT)) == expected
+    monkeypatch.delattr(
+        Teacher, "_labeller"
+    )  # as after a kill, the labels come from the run's folder
+    assert taught(prepare(tmp_path, bert, name, teacher=teacher, unlabelled=TEXT)) == expected
+
+
+def test_beside_a_corpus_of_verbs_the_teacher_marks_verbs_alone(tmp_path, vectors):
+    (text := tmp_path / "text.txt").write_text("The rejection of the offer surprised nobody.")
+    mixin = f"(import '{ROOT}/training_configs/lib/data.libsonnet').taught('small', '{text}')"
+    [(words, predicates)] = taught(prepare(tmp_path, vectors, "he2017", mixin))
+    assert [words[predicate.position] for predicate in predicates] == ["surprised"]
+
+
+def test_a_teacher_of_another_task_is_refused(tmp_path, bert, run):
+    data = {"format": "conll2009", "train": "fixtures/conll2009/train", "unlabelled": TEXT}
+    with pytest.raises(InputError, match="the teacher labels spans"):
+        prepare(tmp_path, bert, "transformer", teacher=run / "model.tar.gz", **data)
+
+
+def test_finetuning_a_model_folder_needs_nothing_but_text_and_a_teacher(allennlp, tmp_path, run):
+    student = ROOT / "tests/stored/0.4.0-folder/model"
+    arguments = ["--teacher", run / "model.tar.gz", "--unlabelled", TEXT, "--epochs", 1]
+    allennlp("srl-finetune", student, "-s", tmp_path / "new", *arguments)
+    before, after = advsrl.load(student), Predictor.from_path(tmp_path / "new/model.tar.gz")
+    assert after.labeller.tables.tags[: len(before.tables.tags)] == before.tables.tags
+    assert after.predict("The bank raised its rates.")["predicates"][0]["sense"] == "raise.01"
+    with pytest.raises(SystemExit, match="both --teacher and --unlabelled"):
+        allennlp("srl-finetune", student, "-s", tmp_path / "other", "--unlabelled", TEXT)
