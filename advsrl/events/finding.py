@@ -17,6 +17,8 @@ _SEMI_MODALS = {
 }
 _CONTRACTED = {"ca": "can", "wo": "will", "sha": "shall", "ll": "will", "d": "would"}
 _NO_NEGATION = {"only", "just", "merely"}  # after "not"
+_CLAUSE_ENDS = {*",;:.!?", "and", "but", "or", "so", "if", "because"}
+_MOST_BETWEEN = 6
 
 
 @dataclass(eq=False)
@@ -43,6 +45,8 @@ def find_events(sentence: Sentence) -> list[Event]:
                 helped = events[n] = Event(predicate)
         elif events[n] and predicate.kind in (None, "verb"):
             helped = events[n]
+        elif not events[n] and helped and not _can_help(sentence, predicate, helped):
+            helped = None
         if event := events[n] or helped:
             event.negated |= any(_negates(sentence, a) for a in _with_role(predicate, "AM-NEG"))
             event.modals.update(_modals(sentence, predicate))
@@ -77,6 +81,12 @@ def _is_auxiliary(predicate: Predicate) -> bool:
 def _is_light(predicate: Predicate) -> bool:
     is_light = predicate.kind == LIGHT_VERB or (predicate.sense or "").endswith(".LV")
     return is_light and not _is_auxiliary(predicate)
+
+
+def _can_help(sentence: Sentence, auxiliary: Predicate, event: Event) -> bool:
+    """Not in "I did not, but he left", where the verb that it helps is left out."""
+    between = sentence.words[auxiliary.position + 1 : event.predicate.position]
+    return len(between) <= _MOST_BETWEEN and _CLAUSE_ENDS.isdisjoint(between)
 
 
 def _with_role(predicate: Predicate, role: str) -> list[Argument]:

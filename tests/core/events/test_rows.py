@@ -74,6 +74,7 @@ def test_arguments_that_share_a_name_share_a_cell():
     [
         (("We can't go", "go.02 [AM-MOD ca] [AM-NEG n't] [V go]"), True, "can"),
         (("We did not go", "do.01 [V did] [AM-NEG not]", "go.02 [V go]"), True, None),
+        (("We did not but you go", "do.01 [V did] [AM-NEG not]", "go.02 [V go]"), False, None),
         (("We not only go", "go.02 [AM-NEG not] [V go]"), False, None),
         (
             ("We may have to go", "have.02 [V have]", "go.02 [AM-MOD may] [V go]"),
