@@ -33,9 +33,6 @@ from advsrl.server.batcher import Batcher
 
 logger = logging.getLogger(__name__)
 
-_WORDS_A_ROUND = 800
-"""For each thread. More would label a little faster, and keep a newcomer waiting longer."""
-
 type _Reply = Callable[[list[Answer], bool], Response]
 """From the answers, and whether a list was sent."""
 
@@ -103,8 +100,8 @@ class _Service:
 
     @asynccontextmanager
     async def running(self, app: FastAPI) -> AsyncIterator[None]:
-        words = _WORDS_A_ROUND * self._labeller.network.threads
-        with Batcher(self._labeller.label, words) as self._batcher:
+        network = self._labeller.network
+        with Batcher(self._labeller.label, network.batches, network.threads) as self._batcher:
             # So that the first request does not wait for the tokenizer's rules.
             self._labeller.splitter.sentence("")
             yield

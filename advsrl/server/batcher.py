@@ -1,94 +1,123 @@
 """Labelling the sentences of concurrent requests together, and in turns."""
 
-import threading
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
+from itertools import count
+from threading import Condition, Thread
 
 from advsrl.annotation import Sentence
 
-type Label = Callable[[Sequence[Sentence]], list[Sentence]]
+_WORDS_IN_VIEW = 1500
+"""How many waiting words are searched for sentences that can share a batch."""
 
 
 class _Job:
     def __init__(self, sentences: Sequence[Sentence]) -> None:
-        self.sentences = list(sentences)
-        # Sentences of like length batch best.
+        self.sentences, self.unlabelled = list(sentences), len(sentences)
         self.waiting = sorted(range(len(sentences)), key=lambda n: len(sentences[n].words))
+        """Taken from the end, so that sentences of like length follow each other."""
         self.future: Future[list[Sentence]] = Future()
+
+    def next_in_line(self, words: float) -> list[int]:
+        """At least one sentence."""
+        found = []
+        for n in reversed(self.waiting):
+            found.append(n)
+            if (words := words - len(self.sentences[n].words) - 1) <= 0:
+                break
+        return found
+
+
+type _Batch = dict[_Job, list[int]]
 
 
 class Batcher:
-    """Runs `label` on a thread of its own, in rounds of about `words` words.
+    """Runs `label` on its `threads`, a batch at a time.
 
-    A round starts as soon as the last has ended, so a lone request waits for no company. It takes
-    a sentence from each request in turn, so a short request need not wait for a long one to end.
+    A free thread serves the request that has waited longest, along with every waiting sentence
+    that `batches` puts beside that one's. Requests with more sentences then go to the back. So a
+    lone request waits for no company, and a short one need not wait for a long one to end.
     """
 
-    def __init__(self, label: Label, words: int) -> None:
-        self._label, self._words = label, words
-        self._jobs: deque[_Job] = deque()
-        self._changed = threading.Condition()
-        self._closed = False
-        self._thread = threading.Thread(target=self._run, name="advsrl batcher", daemon=True)
+    def __init__(
+        self,
+        label: Callable[[Sequence[Sentence]], list[Sentence]],
+        batches: Callable[[Sequence[Sentence]], Iterable[list[int]]],
+        threads: int,
+    ) -> None:
+        self._label, self._batches = label, batches
+        self._jobs: list[_Job] = []
+        self._changed, self._closed = Condition(), False
+        self._threads = [Thread(target=self._run, daemon=True) for _ in range(threads)]
 
     def __enter__(self) -> Batcher:
-        self._thread.start()
+        for thread in self._threads:
+            thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         with self._changed:
             self._closed = True
-            self._changed.notify()
-        self._thread.join()
+            self._changed.notify_all()
+        for thread in self._threads:
+            thread.join()
 
     def submit(self, sentences: Sequence[Sentence]) -> Future[list[Sentence]]:
-        """Cancelling the future stops the work at the next round."""
+        """Cancelling the future drops the sentences that still wait."""
         job = _Job(sentences)
         if not sentences:
             job.future.set_result([])
         with self._changed:
             self._jobs.append(job)
-            self._changed.notify()
+            self._changed.notify_all()
         return job.future
 
     def _run(self) -> None:
-        while True:
-            with self._changed:
-                self._changed.wait_for(lambda: self._jobs or self._closed)
-                if self._closed:
-                    return
-                turns = self._next_round()
-            self._label_round(turns)
-            del turns  # or an idle server would keep the last request
+        while not self._closed:
+            self._label_batch(self._next_batch())
 
-    def _next_round(self) -> dict[_Job, list[int]]:
-        turns: dict[_Job, list[int]] = {}
-        words = 0
-        while self._jobs and words < self._words:
-            if not (job := self._jobs.popleft()).future.done():
-                turns.setdefault(job, []).append(n := job.waiting.pop())
-                words += len(job.sentences[n].words) + 1
-                if job.waiting:
-                    self._jobs.append(job)
-        return turns
+    def _next_batch(self) -> _Batch:
+        with self._changed:
+            self._changed.wait_for(lambda: self._jobs or self._closed)
+            jobs = [job for job in self._jobs if not job.future.done()]
+            in_view: list[tuple[_Job, int]] = []
+            words = 0
+            for job in jobs:
+                if words < _WORDS_IN_VIEW:
+                    line = job.next_in_line(_WORDS_IN_VIEW / len(jobs))
+                    in_view += ((job, n) for n in line)
+                    words += sum(len(job.sentences[n].words) for n in line)
+            batch: _Batch = {}
+            for index in self._beside_the_first([job.sentences[n] for job, n in in_view]):
+                job, n = in_view[index]
+                batch.setdefault(job, []).append(n)
+                del job.waiting[next(k for k in count(-1, -1) if job.waiting[k] == n)]
+            self._jobs = sorted((job for job in jobs if job.waiting), key=batch.__contains__)
+            return batch
 
-    def _label_round(self, turns: dict[_Job, list[int]]) -> None:
-        places = [(job, n) for job, taken in turns.items() for n in taken]
+    def _beside_the_first(self, sentences: Sequence[Sentence]) -> list[int]:
         try:
-            labelled = self._label([job.sentences[n] for job, n in places])
+            return next((batch for batch in self._batches(sentences) if 0 in batch), [])
+        except Exception:  # the sentence that caused it fails again when its turn comes
+            return [0] if sentences else []
+
+    def _label_batch(self, batch: _Batch) -> None:
+        places = [(job, n) for job, taken in batch.items() for n in taken]
+        try:
+            labelled = self._label([job.sentences[n] for job, n in places]) if places else []
         except Exception as error:
-            for job, taken in turns.items():
-                if len(turns) > 1:  # only the request that caused it should fail
-                    self._label_round({job: taken})
+            for job, taken in batch.items():
+                if len(batch) > 1:  # only the request that caused it should fail
+                    self._label_batch({job: taken})
                 else:
                     with suppress(InvalidStateError):
                         job.future.set_exception(error)
             return
-        for (job, n), sentence in zip(places, labelled, strict=True):
-            job.sentences[n] = sentence
-        for job in turns:
-            if not job.waiting:
-                with suppress(InvalidStateError):  # it was cancelled meanwhile
-                    job.future.set_result(job.sentences)
+        with self._changed:
+            for (job, n), sentence in zip(places, labelled, strict=True):
+                job.sentences[n] = sentence
+                job.unlabelled -= 1
+                if not job.unlabelled:
+                    with suppress(InvalidStateError):  # it was cancelled meanwhile
+                        job.future.set_result(job.sentences)
