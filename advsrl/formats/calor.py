@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from advsrl.annotation import Argument, Predicate, Sentence, runs, tokens_of
-from advsrl.bio import StrayTag, flatten, to_parts
+from advsrl.bio import JOINER, StrayTag, flatten, to_parts
 from advsrl.errors import InputError, quote
 from advsrl.formats.columns import COMMENT, Block, format_block, read_blocks
 from advsrl.formats.dependency_columns import (
@@ -24,7 +24,7 @@ from advsrl.formats.fitting import map_predicates
 
 COLUMNS = ("id", "word", "lemma", "pos", "head", "deprel")
 
-_TAG = re.compile(r"([BI]):([^:]+):(TARGET|FE):(.+)")
+_TAG = re.compile(r"([BI]):([^:\s][^:]*):(TARGET|FE):(\S.*)")
 _BLANK = "_"
 
 
@@ -67,7 +67,9 @@ class _Cell(NamedTuple):
 def _parse(cell: str) -> _Cell | None:
     if match := _TAG.fullmatch(cell):
         kind, frame, part, name = match.groups()
-        return _Cell(f"{kind}-{name}", frame) if part == "FE" else _Cell("O", frame, name)
+        if part == "TARGET":
+            return _Cell("O", frame, name)
+        return _Cell(f"{kind}-{name}", frame) if all(map(str.strip, name.split(JOINER))) else None
     return _Cell("O") if cell in (_BLANK, "O") else None
 
 

@@ -40,7 +40,7 @@ _SYNTAX = {
 }
 _LAYER_FILE = re.compile(r"(.+)\.(words|props|senses|ne|null|targets|synt\.\w+)(\.gz)?")
 # A word may be # or start with it, so only these forms are comments.
-_COMMENT = re.compile(r"# [\w.]+( id)? =\s|# new(doc|par)$|#(begin|end) document(\s*$| \()")
+_COMMENT = re.compile(r"# [\w.]+( id)?( =|:)\s|# new(doc|par)$|#(begin|end) document(\s*$| \()")
 _SAMPLED_SENTENCES = 50
 
 

@@ -18,7 +18,14 @@ from advsrl.formats.brackets import (
     read_brackets,
     read_target,
 )
-from advsrl.formats.columns import COMMENT, Block, format_block, predicates_by_word, read_blocks
+from advsrl.formats.columns import (
+    COMMENT,
+    Block,
+    Column,
+    format_block,
+    predicates_by_word,
+    read_blocks,
+)
 from advsrl.formats.coverage import with_coverage
 from advsrl.formats.dependency_columns import check_ids
 
@@ -46,9 +53,9 @@ def read(path: Path, partial: bool | None = None, encoding: str = "utf-8") -> It
         yield from with_coverage(document, partial)
 
 
-def _document(sentence: Sentence) -> list[tuple[str, ...]]:
+def _document(sentence: Sentence) -> tuple[Column, Column]:
     """The parts of a long document were annotated apart, so each counts as one."""
-    return [sentence.features.get(name, ())[:1] for name in ("document", "part")]
+    return sentence.features.get("document", ())[:1], sentence.features.get("part", ())[:1]
 
 
 def _sentence(block: Block) -> Sentence:
@@ -63,11 +70,8 @@ def _sentence(block: Block) -> Sentence:
         )
     if tuple(columns[_NUMBER][:2]) == ("0", "1"):  # some copies do not number their words
         check_ids(block, "CoNLL-2012", _NUMBER, first=0)
-    features = {
-        name: tuple(columns[n])
-        for name, n in named.items()
-        if tuple(columns[n]) != _placeholder(name, length)
-    }
+    blank = _placeholders(length)
+    features = {name: tuple(columns[n]) for name, n in named.items() if columns[n] != blank[name]}
     return Sentence(words, _predicates(block, propositions), features=features, place=block.place)
 
 
@@ -114,17 +118,17 @@ def _verb_row(block: Block, column: int, parts: Sequence[Argument]) -> int:
     return next((row for row in rows if block.columns[_SENSE][row] != "-"), rows[0])
 
 
-@lru_cache(maxsize=2048)
-def _placeholder(feature: str, length: int) -> tuple[str, ...]:
-    if feature == "parse":
-        return tuple(format_brackets([Argument("TOP", 0, length)], length))
-    return (_PLACEHOLDERS.get(feature, "-"),) * length
+@lru_cache(maxsize=256)
+def _placeholders(length: int) -> Mapping[str, tuple[str, ...]]:
+    """The column that says nothing, for each feature."""
+    parse = tuple(format_brackets([Argument("TOP", 0, length)], length))
+    return {name: (_PLACEHOLDERS.get(name, "-"),) * length for name in _FEATURES} | {"parse": parse}
 
 
 def write(sentence: Sentence) -> str:
     length = len(sentence.words)
     document, part, pos, parse, *others, coreference = (
-        sentence.features.get(name) or _placeholder(name, length) for name in _FEATURES
+        sentence.features.get(name) or _placeholders(length)[name] for name in _FEATURES
     )
     numbers = [str(number) for number in range(length)]
     senses, lemmas = format_targets(sentence)

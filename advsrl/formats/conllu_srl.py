@@ -30,7 +30,7 @@ from advsrl.formats.files import DataPath, find_files
 _FEATURES = ("lemma", "upos", "pos", "morph", "head", "deprel", "deps", "misc")
 _RENAMED = {"XPOS": "pos", "FEATS": "morph"}
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b")
-_ARGUMENT = re.compile(r"(.+):([0-9]{1,9})(?:-([0-9]{1,9}))?")
+_ARGUMENT = re.compile(r" *(\S+):([0-9]{1,9})(?:-([0-9]{1,9}))? *")
 
 
 def read(

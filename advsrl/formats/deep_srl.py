@@ -63,7 +63,10 @@ def _parse(cells: list[str]) -> tuple[list[str], list[Predicate]]:
         raise ValueError(f"expected a predicate's index and a word for each tag, found {found}")
     if (index := int(left[0])) >= len(tags):
         raise ValueError(f"the predicate's index {index} is out of range: {len(tags)} words")
-    return left[1:], [Predicate.from_parts(((index, index + 1),), None, None, to_parts(tags))]
+    parts = to_parts(tags)
+    if not all(part.role for part in parts):
+        raise ValueError(f"a tag has an empty role: {quote(' '.join(tags))}")
+    return left[1:], [Predicate.from_parts(((index, index + 1),), None, None, parts)]
 
 
 def write(sentence: Sentence) -> str:

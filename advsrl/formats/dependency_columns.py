@@ -64,7 +64,8 @@ def read_roles(column: Column) -> tuple[Argument, ...]:
 
 @lru_cache(maxsize=8192)
 def _cell_roles(cell: str, row: int) -> tuple[Argument, ...]:
-    return tuple(Argument(role, row, row + 1) for role in dict.fromkeys(cell.split(JOINER)) if role)
+    roles = dict.fromkeys(role.strip(" ") for role in cell.split(JOINER))
+    return tuple(Argument(role, row, row + 1) for role in roles if role)
 
 
 def format_rolesets(sentence: Sentence) -> list[str]:

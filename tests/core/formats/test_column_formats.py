@@ -113,6 +113,8 @@ def test_conll2012_is_what_allennlp_models_reads(tmp_path):
         ("deep_srl", DEEP_SRL + "2 We go ||| O O", "2: .* out of range"),
         ("deep_srl", "1 We go ||| I-A0 B-V", "1: tag 0, 'I-A0', is not well-formed"),
         ("deep_srl", "1 We go ||| B-V", "1: expected a predicate's index"),
+        ("deep_srl", "1 We go ||| B-A0| B-V", "1: a tag has an empty role"),
+        ("calor", "1 a _ _ _ _ B:X:FE:Y|", "1: expected a tag"),
         ("deep_srl", CALOR, "1: expected 'index words"),
         ("calor", CALOR, "1: expected the token columns"),
         ("calor", "1 a _ _ _ _ B:X:FE:Y", "1: expected one frame and one target"),

@@ -123,6 +123,7 @@ def test_exemplars_are_partial_and_a_unit_may_have_none(tmp_path):
     [
         ("conllu_srl", UP2.replace("A4:6", "A4:7"), "5: expected role:word in UP:ARGHEADS"),
         ("conllu_srl", UP2.replace("A4:6", "A4:5-6"), "5: expected role:word"),
+        ("conllu_srl", UP2.replace("A4:6", " :6"), "5: expected role:word"),
         ("conllu_spans", UP2.replace("A4:4-6", "A4:6-4"), "5: expected role:first-last"),
         ("conllu_srl", UP2.replace("go.02", "_"), "5: .* on a word that is no predicate"),
         ("conllu_srl", UP2.replace(" XPOS", ""), "3: .* 10 columns as global.columns declares"),
@@ -137,7 +138,7 @@ def test_exemplars_are_partial_and_a_unit_may_have_none(tmp_path):
         ("conll2012", ONTONOTES.replace("mill 0 2", "mill 0 3"), "4: .* expects word number 2"),
         ("framenet", TEXTS["lu7.xml"].replace("frame=", "f="), " the <lexUnit> has no name or no"),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_bad_input_names_file_line_and_cause(tmp_path, name, text, message):
     options = {"treebank": TREEBANK} if "conllu" in name else {}
@@ -167,7 +168,8 @@ CORPUS_FORMATS = sorted(set(WRITABLE) - {"srl_text", "conll2005_props"})
 @pytest.mark.parametrize("name", sorted(set(CORPUS_FORMATS) - {"srl_jsonl"}))
 def test_comment_lines_are_passed_over_and_the_word_hash_is_not(tmp_path, name):
     text = FORMATS[name].write(CAFE)
-    commented = f"# newdoc id = a\n\n# sent_id = 1\n# text = # Zoé va\n{text}# sent_id = 2\n{text}"
+    header = "# newdoc id = a\n# Exported: today\n\n"
+    commented = f"{header}# sent_id = 1\n# text = # Zoé va\n{text}# sent_id = 2\n{text}"
     sentences = read_text(tmp_path, commented, name)
     assert [s.words for s in sentences] == [CAFE.words] * 2
     assert sentences == read_text(tmp_path, text * 2, name)
