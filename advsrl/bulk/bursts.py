@@ -1,5 +1,6 @@
 """Cutting a stream where its answers should not wait for what comes next."""
 
+import time
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from queue import Empty, Queue
@@ -8,6 +9,8 @@ from typing import Any
 
 _PAUSE = 0.05
 """After how many seconds without input the items so far are answered."""
+_PATIENCE = 1.0
+"""The same for all waits together, since input may trickle in without a pause."""
 _READ_AHEAD = 64
 _END = object()
 
@@ -33,12 +36,16 @@ def between_pauses[T](items: Iterator[T]) -> Iterator[Iterable[T]]:
     def burst() -> Iterator[T]:
         nonlocal ended
         try:
-            item = queue.get()
+            item, waited = queue.get(), 0.0
             while item is not _END:
                 if isinstance(item, Exception):
                     raise item
                 yield item
+                if waited > _PATIENCE:
+                    return
+                start = time.monotonic()
                 item = queue.get(timeout=_PAUSE)
+                waited += time.monotonic() - start
             ended = True
         except Empty:
             return

@@ -35,7 +35,7 @@ class Cluster:
         tasks = (Task(group, render, self._model, self._threads) for group in grouped(items))
         try:
             yield from in_order(map(self._submit, tasks), self._places)
-        except (CancelledError, KilledWorker, OSError) as error:
+        except (CancelledError, ImportError, KilledWorker, OSError, RuntimeError) as error:
             raise WorkersLost(f"{self._address}: the cluster failed: {error}") from None
 
     def _submit(self, task: Task) -> Any:

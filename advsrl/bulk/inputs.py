@@ -11,7 +11,6 @@ from advsrl.bulk.items import Item
 from advsrl.bulk.reading import Reading, failure
 from advsrl.documents.kinds import opened
 from advsrl.errors import InputError
-from advsrl.formats import FORMATS
 from advsrl.formats.files import find_files
 
 STDIN = Path("/dev/stdin")
@@ -42,10 +41,10 @@ class Inputs:
                 self._missing.append(_unreadable(name, error))
         if not found:
             raise InputError("; ".join(item.errors[0] for item in self._missing))
-        self.paths = list(found.values())
+        self._files = self.paths = list(found.values())
         """All files that may be read."""
-        layout = FORMATS.get(reading.kind or "")
-        self._files = layout.select(self.paths) if layout else self.paths
+        if layout := reading.layout():
+            self._files, self.paths = layout.select(self._files), layout.inputs(self._files)
         self.has_pipe = any(file == STDIN or _is_pipe(file) for file in self._files)
         """Whether some input comes at its own pace, and can be read only once."""
 

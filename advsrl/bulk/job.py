@@ -12,7 +12,7 @@ from typing import IO
 from advsrl.bulk.bursts import between_pauses, first_and_rest
 from advsrl.bulk.inputs import Inputs, Mark
 from advsrl.bulk.items import Item
-from advsrl.bulk.model import Model
+from advsrl.bulk.model import Model, release
 from advsrl.bulk.outputs import Converted, output_named
 from advsrl.bulk.progress import Progress
 from advsrl.bulk.tasks import Workers
@@ -117,12 +117,3 @@ class Job:
             "choice of options": repr(options),
             "release of advsrl": release(),
         }
-
-
-def release() -> str:
-    from importlib import metadata
-
-    try:
-        return metadata.version("advsrl_plugin")
-    except metadata.PackageNotFoundError:
-        return "(not installed)"

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -42,3 +43,14 @@ class Model:
 
     def load(self, threads: int | None) -> Labeller:
         return loading.load(self.name, threads, self.cuda_device, **self.options)
+
+
+@cache
+def release() -> str:
+    """Of this package. Another may give other answers with the same model."""
+    from importlib import metadata  # slow to import, and a small job does without it
+
+    try:
+        return metadata.version("advsrl_plugin")
+    except metadata.PackageNotFoundError:
+        return "(not installed)"

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain, pairwise
 from pathlib import Path
@@ -15,6 +15,7 @@ from advsrl.documents.tables import Row, csv_rows, parquet_rows
 from advsrl.errors import InputError, quote
 from advsrl.formats import FORMATS, srl_jsonl
 from advsrl.formats.files import decoded_lines
+from advsrl.formats.format import Format
 from advsrl.formats.json_checks import Json, foreign_keys, parse_line
 from advsrl.text.stretches import stretches
 
@@ -33,6 +34,14 @@ class Reading:
     """The column or key that holds the text."""
     keep: Sequence[str] | None = None
     """The other columns to carry along, if not all."""
+    corpus_options: Json = field(default_factory=dict)
+
+    def layout(self) -> Format | None:
+        """That of a corpus."""
+        if self.kind not in FORMATS:
+            return None
+        encoding = {} if self.encoding == "utf-8" else {"encoding": self.encoding}
+        return FORMATS[self.kind].with_options(**encoding | self.corpus_options)
 
     def items(self, file: IO[bytes], name: str) -> Iterator[Item]:
         """Those of `file`, with an item of errors in place of whatever cannot be read."""
@@ -44,6 +53,9 @@ class Reading:
             yield failure(name, InputError(f"cannot read the file: {error}", name))
 
     def _items(self, file: IO[bytes], name: str) -> Iterator[Item]:
+        if layout := self.layout():
+            sentences = layout.read_file(Path(name))
+            return (Item(s.place or name, srl_jsonl.to_json(s)) for s in sentences)
         match kind := self.kind or kind_of(Path(name)) or self._kind_without_suffix(file, name):
             case "jsonl" | "lines":
                 return self._lines(decoded_lines(file, name, self.encoding), name, kind)
@@ -51,10 +63,8 @@ class Reading:
                 return self._rows(csv_rows(file, name, self.encoding, self.column, self.keep), name)
             case "parquet":
                 return self._rows(parquet_rows(file, name, self.column, self.keep), name)
-            case _ if kind in DOCUMENTS:
-                return _stretches(documents.read(file, name, kind, self.encoding), name)
             case _:
-                return _corpus(kind, name)
+                return _stretches(documents.read(file, name, kind, self.encoding), name)
 
     def _kind_without_suffix(self, file: IO[bytes], name: str) -> str:
         if Path(name.removesuffix(".gz")).suffix:
@@ -129,8 +139,3 @@ def _stretches(parts: Iterable[str | InputError], name: str) -> Iterator[Item]:
         offset, text = stretch or first
         yield Item(name, {"text": text}, {"id": name}, tuple(errors), offset, following is None)
         errors.clear()
-
-
-def _corpus(format: str, name: str) -> Iterator[Item]:
-    for sentence in FORMATS[format].read_file(Path(name)):
-        yield Item(sentence.place or name, srl_jsonl.to_json(sentence))

@@ -2,14 +2,14 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from threading import Lock
 from typing import Any, Protocol
 
 from advsrl import loading
 from advsrl.bulk.items import Item, Render, Result, label
-from advsrl.bulk.model import Model
+from advsrl.bulk.model import Model, release
 from advsrl.errors import InputError
 from advsrl.labelling.labeller import Labeller
 
@@ -36,8 +36,11 @@ class Task:
     render: Render
     model: Model
     threads: int
+    release: str = field(default_factory=release)
 
     def run(self) -> list[Result]:
+        if self.release != release():
+            raise InputError(f"a worker has advsrl {release()}, and this is {self.release}")
         with _loading:
             labeller = _loaded_once(self.model, self.threads)
         return list(label(self.items, labeller, self.render))

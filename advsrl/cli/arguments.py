@@ -7,6 +7,7 @@ from typing import NoReturn
 from advsrl.bulk.model import Model
 from advsrl.decoding import Constraints
 from advsrl.errors import InputError
+from advsrl.formats.json_checks import Json, parse_line
 
 _CONSTRAINTS = list(asdict(Constraints()))
 
@@ -20,6 +21,13 @@ def at_least_one(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"expected a whole number from 1 up, found {text!r}")
     return int(text)
+
+
+def json_object(text: str) -> Json:
+    try:
+        return parse_line(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error)) from None
 
 
 def names(text: str) -> list[str]:

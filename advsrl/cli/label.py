@@ -14,7 +14,7 @@ from advsrl.bulk.model import Model
 from advsrl.bulk.outputs import FORMS
 from advsrl.bulk.reading import KINDS, Reading
 from advsrl.bulk.tasks import Workers
-from advsrl.cli.arguments import add_model_options, at_least_one, model_of, names
+from advsrl.cli.arguments import add_model_options, at_least_one, json_object, model_of, names
 from advsrl.cli.messages import ProgressBar
 from advsrl.documents.kinds import opened, suffix_of
 from advsrl.errors import InputError
@@ -56,6 +56,7 @@ def add_to(commands: Any) -> None:
         help=f"what the inputs are, if their suffixes do not say: {', '.join(KINDS)}; or a "
         f"corpus, whose predicates are kept: {', '.join(FORMATS)}",
     )
+    add("--from-options", type=json_object, default={}, metavar="JSON", help="for a corpus format")
     add("--column", metavar="NAME", help="the column of a table, or the JSON key, with the text")
     add("--keep", type=names, metavar="A,B", help="carry only these other columns along")
     add("--encoding", default="utf-8", metavar="NAME", help="of text files; by default utf-8")
@@ -81,7 +82,10 @@ def add_to(commands: Any) -> None:
 def run(options: Namespace) -> int:
     if not options.inputs and sys.stdin.isatty():
         raise InputError("name a file or a folder to label, or - to type a text")
-    reading = Reading(options.kind, check_encoding(options.encoding), options.column, options.keep)
+    if options.from_options and options.kind not in FORMATS:
+        raise InputError("--from-options is for a corpus, whose format --from names")
+    encoding = check_encoding(options.encoding)
+    reading = Reading(options.kind, encoding, options.column, options.keep, options.from_options)
     inputs, model = Inputs(options.inputs or ["-"], reading), model_of(options)
     path = _STDOUT if options.output in (None, Path("-")) else options.output
     _check_output(path, [*inputs.paths, *model.files()])

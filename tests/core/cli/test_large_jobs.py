@@ -262,3 +262,5 @@ def test_a_worker_loads_the_model_once_and_refuses_another(monkeypatch):
     load.assert_called_once()
     with pytest.raises(InputError, match="a worker finds another model"):
         replace(task, model=replace(task.model, fingerprint="other")).run()
+    with pytest.raises(InputError, match=r"and this is 0\.1"):
+        replace(task, release="0.1").run()
