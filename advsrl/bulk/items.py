@@ -45,8 +45,6 @@ class Item:
             sentences = labeller.splitter.sentences(self.request["text"], self.offset)
             return Request(labeller.network.prepare(sentences), True, self.carried)
         request = labeller.parse(self.request)
-        for sentence in request.sentences:
-            "".join(sentence.words).encode()  # JSON can spell half a surrogate pair: no text
         return replace(request, carried=request.carried | self.carried)
 
 

@@ -26,7 +26,7 @@ class Output:
     """Workers `render` answers, and the job turns each into its `text`, in the input's order."""
 
     unencodable = "replace"
-    """For half a surrogate pair, which a JSON string or an undecodable file name can hold."""
+    """For half a surrogate pair, which stands for a bad byte in a file's name."""
 
     def render(self, answer: Answer, item: Item) -> Any:
         raise NotImplementedError

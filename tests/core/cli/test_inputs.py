@@ -182,3 +182,17 @@ def test_no_request_stops_a_job(label, form, requests):
     run = label("a.jsonl", "--to", form)
     assert run.status in (0, 1)
     assert form != "jsonl" or len(run.out.split("\n")) == len(requests) + 1
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv", "parquet", "html", "text"])
+def test_a_file_s_name_need_not_be_text(label, form):
+    Path("caf\udce9.txt").write_text(SOLD)
+    assert label("*.txt", "--to", form, "-o", "out").status == 0
+
+
+def test_a_corpus_is_read_in_its_encoding_and_its_other_layers_are_safe(label):
+    Path("a.words").write_text(words := "Zoë\nleft\n", encoding="latin-1")
+    Path("a.props").write_text("- (A0*)\nleave (V*)\n")
+    corpus = ["a.props", "--from", "conll2005", "--encoding", "latin-1", "--to", "jsonl"]
+    assert answers(label(*corpus).out)[0]["words"] == words.split()
+    assert "would be overwritten" in label(*corpus, "-o", "a.words").err
