@@ -20,10 +20,10 @@ _ANNOTATED = re.compile(
 _CHECKED_LINES = 100
 
 
-def read(path: Path, language: str = "en") -> Iterator[Sentence]:
+def read(path: Path, language: str = "en", encoding: str = "utf-8") -> Iterator[Sentence]:
     """The file's sentences, split as any raw text is, with offsets into the file's text."""
     splitter, number = TextSplitter(language), 1
-    for offset, stretch in stretches(_plain_lines(path)):
+    for offset, stretch in stretches(_plain_lines(path, encoding)):
         counted = 0
         for sentence in splitter.sentences(stretch, offset):
             assert sentence.offsets
@@ -33,9 +33,9 @@ def read(path: Path, language: str = "en") -> Iterator[Sentence]:
         number += stretch.count("\n", counted)
 
 
-def _plain_lines(path: Path) -> Iterator[str]:
+def _plain_lines(path: Path, encoding: str) -> Iterator[str]:
     checked = 0
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(read_lines(path, encoding), 1):
         if checked < _CHECKED_LINES and not line.isspace():
             checked += 1
             if _ANNOTATED.match(line[:500]):

@@ -91,11 +91,16 @@ class SenseChooser:
         return [_Candidate(x, n, _KNOWN_LEMMA_BONUS * (x in lexicon.lemmas)) for x, n in guesses]
 
     def _known(self, form: str) -> list[_Candidate]:
-        """The lemmas that training saw `form` with, and those of the aliases that it inflects."""
+        """The lemmas that training saw `form` with, and those that it is an alias of.
+
+        Only an unseen form is taken for an alias with an ending, or "sold" would be one of "sol".
+        """
         lexicon, rule_ids = self._lexicon, self._inventory.rule_ids
         seen = lexicon.forms.get(form, ())
         known = {lemma: rule_ids[LemmaRule.between(form, lemma)] for lemma in seen}
         for inflection in lexicon.common_rules.fitting(form, min_stem=2):
+            if seen and inflection.apply(form) != form:
+                continue
             for lemma in lexicon.aliases.get(inflection.apply(form), ()):
                 rule = LemmaRule.between(form, lemma)
                 known.setdefault(lemma, rule_ids.get(rule, rule_ids[inflection]))

@@ -76,7 +76,8 @@ class WordPieces:
         """The tokenizer, without the space that some of them put before every text."""
         if not re.search(r'"Metaspace"|"Prepend"|"add_prefix_space": ?true', self._rules):
             return self._tokenizer
-        return _tokenizer(json.dumps(json.loads(self._rules, object_hook=_without_prefix)))
+        rules = json.loads(self._rules, object_hook=_without_prefix)
+        return _tokenizer(json.dumps(rules | {"decoder": None}))
 
 
 def _tokenizer(rules: str) -> Any:
@@ -88,7 +89,7 @@ def _tokenizer(rules: str) -> Any:
 def _without_prefix(step: dict[str, Any]) -> dict[str, Any]:
     match step.get("type"):
         case "Metaspace":
-            return {**step, "prepend_scheme": "never", "add_prefix_space": False}
+            return {"type": "WhitespaceSplit"}
         case "ByteLevel":
             return {**step, "add_prefix_space": False}
         case "Prepend":

@@ -141,9 +141,8 @@ class SentenceReader(DatasetReader):
 
     def _layout(self, name: str) -> Format:
         language = {"language": self.language} if name == "srl_text" else {}
-        return FORMATS[name].with_options(
-            **language | (self._options if name == self.format else {})
-        )
+        options = {k: v for k, v in self._options.items() if name == self.format or k == "encoding"}
+        return FORMATS[name].with_options(**language | options)
 
     def _frame_files(self, path: DataPath) -> tuple[str, ...]:
         return (self._frames,) if self._frames else ()

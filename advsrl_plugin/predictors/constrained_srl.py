@@ -44,7 +44,7 @@ class ConstrainedSrlPredictor(Predictor):
 
     input_format : A line is `json`, or plain text that is one `sentence`, or any `text`.
     output_format : `srl_jsonl`, or another corpus layout.
-    delta, constraints, min_confidence, verbs_only : Those of the `Labeller`.
+    delta, constraints, min_confidence, verbs_only, rolesets : Those of the `Labeller`.
     """
 
     def __init__(
@@ -58,6 +58,7 @@ class ConstrainedSrlPredictor(Predictor):
         output_format: str = "srl_jsonl",
         min_confidence: float | None = None,
         verbs_only: bool = False,
+        rolesets: str | None = None,
     ) -> None:
         super().__init__(model, dataset_reader, frozen)
         self._input_format = one_of(input_format, ("json", "sentence", "text"), "input_format")
@@ -69,6 +70,7 @@ class ConstrainedSrlPredictor(Predictor):
             constraints=constraints,
             min_confidence=min_confidence,
             verbs_only=verbs_only,
+            rolesets=rolesets,
         )
 
     def predict(self, sentence: str) -> JsonDict:

@@ -10,6 +10,7 @@ def verbs(labeller, text):
 def test_a_passive(small):
     (row,) = advsrl.events(small("The barn was sold by a widow in 1987."))
     assert (row["agent"], row["patient"], row["time"]) == ("a widow", "The barn", "in 1987")
+    assert row["lemma"] == "sell"
 
 
 def test_a_negation(small):

@@ -14,8 +14,11 @@ SEEN = {
     **{f"{verb}d": verb for verb in ("bake", "like", "move")},
     **{f"{verb}s": verb for verb in ("walk", "talk", "work")},
     **{verb: verb for verb in ("walk", "talk", "work")},
+    "sold": "sell",
 }
 ROLESETS = [
+    Roleset("sell.01", "", [("sell", "verb")], {}),
+    Roleset("sol.01", "", [("sol", "noun")], {}),
     Roleset("praise.01", "", [("praise", "verb")], {}),
     Roleset("reject.02", "", [("reject", "verb"), ("rejection", "noun")], {}),
     Roleset("walk.01", "", [("walk", "verb")], {}),
@@ -28,8 +31,8 @@ def senses(form, particle="", lemma=None):
     """All that the word gets under many random scores."""
     facts = [("lemma", *pair) for pair in SEEN.items()] + [f for r in ROLESETS for f in r.facts()]
     rules = sorted({LemmaRule.between(*pair) for pair in SEEN.items()})
-    inventory = SenseInventory(Lexicon.from_facts(facts), rules, [".01", ".02", ".03", ".04"])
-    rule_scores, labels, pairs = 20 * np.random.default_rng(0).normal(size=(3, 200, 4))
+    inventory = SenseInventory(Lexicon.from_facts(facts), rules, [".01", ".02", ".03", ".04", ".05"])
+    rule_scores, labels, pairs = 20 * np.random.default_rng(0).normal(size=(3, 200, 5))
     scores, choose = Scores(labels, None, rule_scores, labels, pairs), SenseChooser(inventory)
     given = Predicate(((0, 1),), lemma)
     return {choose(scores, row, form, given, particle)[1] for row in range(200)}
@@ -39,6 +42,7 @@ def senses(form, particle="", lemma=None):
     ("form", "particle", "sense"),
     [
         ("praised", "", "praise.01"),
+        ("sold", "", "sell.01"),
         ("rejections", "", "reject.02"),
         ("walked", "", "walk.01"),
         ("walked", "out", "walk_out.03"),

@@ -30,7 +30,9 @@ def rules(request):
 
 @pytest.fixture(scope="module")
 def pieces(rules):
-    return WordPieces(rules, max_length=16, unknown=2 if '"</s>"' in rules else 100, version=2)
+    added = json.loads(rules)["added_tokens"]
+    unknown = next(token["id"] for token in added if "unk" in token["content"].lower())
+    return WordPieces(rules, max_length=16, unknown=unknown, version=2)
 
 
 def test_words_get_the_pieces_of_the_running_text(rules, pieces):
