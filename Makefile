@@ -4,6 +4,7 @@ PYTHON ?= $(shell for python in python$(WANTED) python3 $$(uv python find $(WANT
 	$$python $(IS_WANTED) && echo $$python && break; done)
 VENV ?= .venv
 BIN := $(VENV)/bin
+LIGHT := $(VENV)-light
 INSTALLED := $(VENV)/.installed
 
 # What `make bench` times: a corpus in the conll2005 format, and one in the framenet format.
@@ -11,10 +12,8 @@ DATA ?= fixtures/conll2005/train
 FRAMES ?= fixtures/framenet/train
 # A trained he2017_adv for the prediction figures. Without it, one is trained for a short while.
 ARCHIVE ?=
-# A trained default transformer, for the raw-text figure. Without it, that figure is left out.
-SMALL ?=
 
-.PHONY: install pins demo test lint bench
+.PHONY: install pins demo test test-light lint bench
 
 # Keeps the environment $(1) if the wanted Python made it, and otherwise makes it anew.
 make_venv = @$(1)/bin/python $(IS_WANTED) || { \
@@ -27,6 +26,9 @@ make_venv = @$(1)/bin/python $(IS_WANTED) || { \
 # An environment from another Python is out of date, whatever its age.
 ifneq ($(shell $(BIN)/python $(IS_WANTED) && echo yes),yes)
 .PHONY: $(INSTALLED)
+endif
+ifneq ($(shell $(LIGHT)/bin/python $(IS_WANTED) && echo yes),yes)
+.PHONY: $(LIGHT)/.installed
 endif
 
 install: $(INSTALLED)
@@ -42,17 +44,22 @@ pins:
 	$(BIN)/pip install --quiet --dry-run --ignore-installed --report $(VENV)/resolved.json '.[dev]'
 	$(BIN)/python .ci/pins.py $(VENV)/resolved.json requirements.txt
 
-demo: install
-	@mkdir -p runs
-	@echo "Training on the fixtures, for a minute or two. The log is runs/demo.log."
-	$(BIN)/allennlp train training_configs/transformer.jsonnet -s runs/demo --force \
-		> runs/demo.log 2>&1 || { tail runs/demo.log; exit 1; }
-	ALLENNLP_LOG_LEVEL=WARNING PYTHONWARNINGS=ignore $(BIN)/allennlp predict runs/demo/model.tar.gz fixtures/demo.jsonl \
-		--silent --output-file runs/demo/predictions.jsonl
-	@grep -o '"description": "[^"]*"' runs/demo/predictions.jsonl | cut -d '"' -f 4
+# The demo needs the light core alone, so it has an environment of its own.
+$(LIGHT)/.installed: pyproject.toml .python-version
+	$(call make_venv,$(LIGHT))
+	$(LIGHT)/bin/pip install --quiet -e .
+	touch $@
+
+demo: $(LIGHT)/.installed
+	$(LIGHT)/bin/advsrl label fixtures/demo.txt --to text
+
+# A plain install has later versions of some libraries, so the core is tested there too.
+test-light: $(LIGHT)/.installed
+	$(LIGHT)/bin/pip install --quiet pytest hypothesis
+	$(LIGHT)/bin/pytest tests/core/folders tests/core/labelling tests/core/text/test_word_pieces.py
 
 test: install
-	$(BIN)/pytest $(TESTS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(TESTS)
 
 lint: install
 	$(BIN)/ruff check .
@@ -61,9 +68,11 @@ lint: install
 	$(BIN)/lint-imports --no-cache
 
 bench: install
+	$(BIN)/python -m benchmarks.small $(DATA)
+	$(BIN)/python -m benchmarks.server $(DATA)
 	$(BIN)/python -m benchmarks.lstm $(DATA) $(if $(ARCHIVE),--archive $(ARCHIVE))
-	$(BIN)/python -m benchmarks.transformer $(DATA) $(if $(SMALL),--small $(SMALL))
+	$(BIN)/python -m benchmarks.transformer $(DATA)
 	$(BIN)/python -m benchmarks.bigru $(FRAMES)
 	$(BIN)/python -m benchmarks.formats $(DATA)
-	$(BIN)/python -m benchmarks.interfaces $(DATA) $(if $(SMALL),--archive $(SMALL))
+	$(BIN)/python -m benchmarks.interfaces $(DATA) $(if $(ARCHIVE),--archive $(ARCHIVE))
 	$(BIN)/python -m benchmarks.growth $(DATA)

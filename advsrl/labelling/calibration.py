@@ -15,6 +15,12 @@ def log_odds(probabilities: np.ndarray) -> np.ndarray:
     return np.log(clipped / (1 - clipped))
 
 
+def calibration_error(confidences: np.ndarray, right: np.ndarray, counts: np.ndarray) -> float:
+    """The mean gap between confidence and accuracy, over ten equal bins."""
+    bins = np.minimum(confidences * 10, 9).astype(int)
+    return float(np.abs(np.bincount(bins, counts * (confidences - right))).sum() / counts.sum())
+
+
 class Calibration(NamedTuple):
     """Platt scaling: a straight line in log odds. The default changes nothing."""
 

@@ -19,4 +19,5 @@ class Calibrate(TrainerCallback):
         is_primary: bool = True,
         **kwargs: Any,
     ) -> None:
-        cast(AdversarialTagger, trainer.model).calibrate()
+        if "validation_loss" in metrics:
+            cast(AdversarialTagger, trainer.model).calibrate()

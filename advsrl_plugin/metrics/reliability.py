@@ -7,10 +7,8 @@ import numpy as np
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from advsrl.labelling.calibration import Calibration, log_odds
+from advsrl.labelling.calibration import Calibration, calibration_error, log_odds
 from advsrl_plugin.modules.tally import read_tally
-
-_BINS = 10
 
 
 class Reliability:
@@ -31,10 +29,8 @@ class Reliability:
         if not (tally := read_tally(self._tally, reset=True)):
             return {}
         confidences, right, counts = np.array([(*key, n) for key, n in tally.items()]).T
-        bins = np.minimum(confidences * _BINS, _BINS - 1).astype(int)
-        error = np.abs(np.bincount(bins, counts * (confidences - right))).sum() / counts.sum()
         self.correction = _fit_line(log_odds(confidences), right, counts)
-        return {f"{self._prefix}calibration_error": float(error)}
+        return {f"{self._prefix}calibration_error": calibration_error(confidences, right, counts)}
 
 
 def _fit_line(scores: np.ndarray, right: np.ndarray, counts: np.ndarray) -> Calibration:

@@ -31,13 +31,17 @@ def test_the_stored_folder_answers_as_it_did():
     assert list(map(roles, found)) == list(map(roles, expected))
 
 
-@pytest.mark.parametrize("name", ["weights.safetensors", "tables.json", "encode.onnx", "manifest.json"])
+@pytest.mark.parametrize(
+    "name", ["weights.safetensors", "tables.json", "encode.onnx", "manifest.json"]
+)
 @pytest.mark.parametrize("damage", ["cut", "changed", "missing"])
 def test_a_damaged_folder_gets_a_clear_error(copy, name, damage):
     content = (copy / name).read_bytes()
     (copy / name).unlink()
     if damage != "missing":
-        (copy / name).write_bytes(content[:-9] if damage == "cut" else content.replace(b"e", b"a", 3))
+        (copy / name).write_bytes(
+            content[:-9] if damage == "cut" else content.replace(b"e", b"a", 3)
+        )
     with pytest.raises(advsrl.InputError, match=name):
         advsrl.load(copy)
 
@@ -61,7 +65,11 @@ def test_a_hub_name_fetches_its_part_of_the_repository(copy, monkeypatch):
         return copy.parent
 
     monkeypatch.setattr(huggingface_hub, "snapshot_download", snapshot_download)
-    assert fingerprint("hf://lab/srl@v2/model") == fingerprint(STORED / "model") != fingerprint("small")
+    assert (
+        fingerprint("hf://lab/srl@v2/model")
+        == fingerprint(STORED / "model")
+        != fingerprint("small")
+    )
 
 
 def test_a_first_run_is_light_and_leaves_nothing_in_the_home_folder(tmp_path):

@@ -13,14 +13,24 @@ from tests.helpers import DEV, TRAIN, read
 
 WORDS = [list(sentence.words) for sentence in read([TRAIN, DEV])]
 JSON = st.recursive(
-    st.none() | st.booleans() | st.integers(-3, 9) | st.floats() | st.sampled_from(["", "Go", "\ud83d"]),
-    lambda inner: st.lists(inner, max_size=3)
-    | st.dictionaries(
-        st.sampled_from(
-            sorted(srl_jsonl.RESERVED_KEYS.union(["tokens", "pieces", "arguments", "role", "head", "x"]))
-        ),
-        inner,
-        max_size=3,
+    st.none()
+    | st.booleans()
+    | st.integers(-3, 9)
+    | st.floats()
+    | st.sampled_from(["", "Go", "\ud83d"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(
+            st.sampled_from(
+                sorted(
+                    srl_jsonl.RESERVED_KEYS.union(
+                        ["tokens", "pieces", "arguments", "role", "head", "x"]
+                    )
+                )
+            ),
+            inner,
+            max_size=3,
+        )
     ),
 )
 
@@ -72,7 +82,10 @@ def test_a_sentence_gets_the_same_answer_alone_and_in_any_batch(small, groups):
 def test_a_long_sentence_is_labelled_to_its_end(small):
     words = ("the bank raised its rates and " * 99 + "the chef sold the old mill").split()
     [last] = small({"words": words, "predicates": [596]})["predicates"]
-    assert [(a["text"], a["head"]["tokens"]) for a in last["arguments"]][-1] == ("the old mill", [599, 600])
+    assert [(a["text"], a["head"]["tokens"]) for a in last["arguments"]][-1] == (
+        "the old mill",
+        [599, 600],
+    )
 
 
 def test_pipe_streams_and_keeps_the_order(small):
@@ -104,7 +117,9 @@ def test_a_damaged_request_gets_an_answer_or_a_value_error(small, damage, base):
     assert answer
 
 
-@pytest.mark.parametrize("options", [{"delta": 2}, {"min_confidence": "x"}, {"constraints": {"x": 1}}])
+@pytest.mark.parametrize(
+    "options", [{"delta": 2}, {"min_confidence": "x"}, {"constraints": {"x": 1}}]
+)
 def test_a_bad_option_is_refused_at_once(options):
     with pytest.raises(advsrl.InputError, match=next(iter(options)).removesuffix("s")):
         advsrl.load(**options)

@@ -31,7 +31,9 @@ def senses(form, particle="", lemma=None):
     """All that the word gets under many random scores."""
     facts = [("lemma", *pair) for pair in SEEN.items()] + [f for r in ROLESETS for f in r.facts()]
     rules = sorted({LemmaRule.between(*pair) for pair in SEEN.items()})
-    inventory = SenseInventory(Lexicon.from_facts(facts), rules, [".01", ".02", ".03", ".04", ".05"])
+    inventory = SenseInventory(
+        Lexicon.from_facts(facts), rules, [".01", ".02", ".03", ".04", ".05"]
+    )
     rule_scores, labels, pairs = 20 * np.random.default_rng(0).normal(size=(3, 200, 5))
     scores, choose = Scores(labels, None, rule_scores, labels, pairs), SenseChooser(inventory)
     given = Predicate(((0, 1),), lemma)

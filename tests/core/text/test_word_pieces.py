@@ -18,8 +18,8 @@ MODELS = {
     "byte-level": "FacebookAI/roberta-base",
     "sentencepiece": "google-t5/t5-small",
 }
-TEXT = 'Nobody said, "The well-known mill (worth $5) is ours." Why not?'
-WORDS = 'Nobody said , " The well - known mill ( worth $ 5 ) is ours . " Why not ?'.split()  # noqa: SIM905
+TEXT = 'Nobody said, "The well-known mill (an old one) is ours." Why not?'
+WORDS = 'Nobody said , " The well - known mill ( an old one ) is ours . " Why not ?'.split()  # noqa: SIM905
 
 
 @pytest.fixture(scope="module", params=MODELS)
@@ -41,12 +41,14 @@ def test_words_get_the_pieces_of_the_running_text(rules, pieces):
     expected = tokenizer.encode("a " + TEXT.replace('."', "."), add_special_tokens=False).ids
     found = pieces(["a", *WORDS])
     del found[WORDS.index("Why")]
-    assert [*chain(*found[1:])] == expected[len(tokenizer.encode("a", add_special_tokens=False).ids) :]
+    assert [*chain(*found[1:])] == expected[
+        len(tokenizer.encode("a", add_special_tokens=False).ids) :
+    ]
 
 
 def test_treebank_and_curly_spellings_give_the_same_pieces(pieces):
     treebank = "`` Go -LRB- now -RRB- '' , she 's said -LSB- sic -RSB-"
-    plain = "\" Go ( now ) \" , she 's said [ sic ]"
+    plain = '" Go ( now ) " , she \'s said [ sic ]'
     curly = "\u201c Go ( now ) \u201d , she \u2019s said [ sic ]"
     assert pieces(treebank.split()) == pieces(plain.split()) == pieces(curly.split())
 

@@ -78,7 +78,7 @@ def test_an_unseen_word_keeps_its_vector_through_training_and_without_the_file(t
 
 def test_equal_attachments_are_unpacked_once_for_each_vocabulary():
     """Sharing one result would take a comparison of the whole entries on every lookup."""
-    vocabs = [Vocabulary(non_padded_namespaces=[attachments.NAMESPACES]) for _ in range(2)]
+    vocabs = [Vocabulary(non_padded_namespaces=attachments.NON_PADDED_NAMESPACES) for _ in range(2)]
     for vocab in vocabs:
         attachments.attach(vocab, "table", {"x": np.arange(3)})
     first, again, second = (attachments.attached(vocabs[n], "table", dict) for n in (0, 0, 1))

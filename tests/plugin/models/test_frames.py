@@ -99,7 +99,9 @@ def test_a_layout_that_cannot_hold_an_element_still_gets_the_sentence(parser, ca
     writer = type(parser)(parser._model, parser._dataset_reader, output_format="calor")
     on_target = {"tokens": [0, 1], "sense": "Food", "arguments": [{"role": "X", "tokens": [0, 1]}]}
     sentence = srl_jsonl.from_json({"words": ["Soup"], "predicates": [on_target]})
-    assert "B:Food:TARGET" in writer.dump_line(Answer.to(Request([sentence]), [sentence], True, writer.labeller.glossary))
+    assert "B:Food:TARGET" in writer.dump_line(
+        Answer.to(Request([sentence]), [sentence], True, writer.labeller.glossary)
+    )
     assert "Simplified for calor" in caplog.text
 
 

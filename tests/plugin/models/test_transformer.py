@@ -1,11 +1,13 @@
 import shutil
 
 import pytest
+import torch
 from allennlp.commands.train import train_model
 from allennlp.common import Params
 from allennlp.predictors import Predictor
+from torch.overrides import TorchFunctionMode
 
-from tests.helpers import FIXTURES, roles
+from tests.helpers import DEV, FIXTURES, read, roles
 from tests.plugin.helpers import config_file, epoch_metrics, tiny_config, train
 
 
@@ -31,7 +33,7 @@ def test_the_adversary_takes_the_unlabelled_text(tmp_path, bert):
 def labeller(tmp_path_factory):
     """The default model, downloaded and trained on the fixtures. They have no sentence below."""
     folder = tmp_path_factory.mktemp("transformer")
-    train_model(Params.from_file(config_file(folder, "transformer", epochs=3)), folder / "run")
+    train_model(Params.from_file(config_file(folder, "transformer")), folder / "run")
     return Predictor.from_path(folder / "run/model.tar.gz")
 
 
@@ -74,3 +76,23 @@ def test_a_sentence_gets_the_same_roles_alone_and_in_a_batch(labeller):
     texts = ["The soup is cold.", "", "They came to get the keys, but nobody was at home.", "Go!"]
     together = labeller.predict_batch_json([{"sentence": text} for text in texts])
     assert list(map(roles, together)) == [roles(labeller.predict(text)) for text in texts]
+
+
+def test_the_host_waits_once_for_a_batch_of_given_predicates(labeller):
+    """On a GPU, each of these operations would make the host wait."""
+
+    class Waits(TorchFunctionMode):
+        count = 0
+
+        def __torch_function__(self, function, types, arguments=(), options=None):
+            name = function.__name__
+            reads = name in ("item", "tolist", "cpu", "numpy", "nonzero", "__bool__", "__int__")
+            # Word pieces stay on the host, so reading them waits for nothing.
+            self.count += reads and not (name == "numpy" and arguments[0].dtype == torch.int64)
+            return function(*arguments, **options or {})
+
+    sentences = read(DEV)
+    labeller.label(sentences)  # the first call casts the weights
+    with Waits() as waits:
+        labeller.label(sentences)
+    assert waits.count == 1

@@ -66,7 +66,7 @@ def test_real_data_without_dev_holds_out_a_part_of_itself(tmp_path, vectors, by_
 
 
 def test_dev_that_is_a_copy_of_train_is_refused(tmp_path, vectors):
-    with pytest.raises(ConfigurationError, match="120 of the 120 dev sentences are training"):
+    with pytest.raises(ConfigurationError, match="114 of the 114 dev sentences are training"):
         prepare(tmp_path, vectors, "he2017", dev=rewritten(tmp_path / "copy.txt", read(TRAIN)))
 
 

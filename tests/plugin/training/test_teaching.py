@@ -7,7 +7,7 @@ from advsrl_plugin import InputError
 from advsrl_plugin.data.sentence_field import sentence_of
 from advsrl_plugin.data.teaching import Teacher
 from tests.helpers import FIXTURES, ROOT, read
-from tests.plugin.helpers import prepare
+from tests.plugin.helpers import epoch_metrics, prepare
 
 TEXT = FIXTURES / "text"
 
@@ -49,6 +49,8 @@ def test_finetuning_a_model_folder_needs_nothing_but_text_and_a_teacher(allennlp
     allennlp("srl-finetune", student, "-s", tmp_path / "new", *arguments)
     before, after = advsrl.load(student), Predictor.from_path(tmp_path / "new/model.tar.gz")
     assert after.labeller.tables.tags[: len(before.tables.tags)] == before.tables.tags
-    assert after.predict("The bank raised its rates.")["predicates"][0]["sense"] == "raise.01"
+    assert epoch_metrics(tmp_path / "new", "training_tag_loss")[0] > 0
+    request = {"words": ["Investors", "want", "higher", "dividends"], "predicates": [1]}
+    assert after.predict_json(request)["predicates"][0]["sense"] == "want.01"
     with pytest.raises(SystemExit, match="both --teacher and --unlabelled"):
         allennlp("srl-finetune", student, "-s", tmp_path / "other", "--unlabelled", TEXT)
