@@ -47,4 +47,9 @@ class Cluster:
         return max(sum(self._client.nthreads().values()), 1)
 
     def close(self) -> None:
-        self._client.close()
+        # Dask logs a traceback if it is closed while it calls for a lost scheduler.
+        logging.disable(logging.ERROR)
+        try:
+            self._client.close()
+        finally:
+            logging.disable(logging.NOTSET)

@@ -59,7 +59,7 @@ class Job:
     def _take_up(self, progress: Progress, watch: Callable[[Progress], None]) -> None:
         self.progress, done = progress, progress.job
         if progress.mark != Mark():
-            logger.info("going on after the %s sentences of an earlier run", f"{done.sentences:,}")
+            logger.info("going on from an earlier run, after sentence %s", f"{done.sentences:,}")
         for error in done.errors:
             logger.error("%s", error)
         if more := done.failures - len(done.errors):

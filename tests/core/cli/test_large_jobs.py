@@ -134,7 +134,7 @@ def test_a_disk_that_fills_up_loses_no_work(label, inputs, capfd):
     assert said.getvalue().endswith(
         "out.jsonl: File too large; the same command goes on from here\n"
     )
-    assert "going on after" in label(*INPUTS, "-o", "out.jsonl").err
+    assert "going on from" in label(*INPUTS, "-o", "out.jsonl").err
     assert Path("out.jsonl").read_text() == expected
 
 
