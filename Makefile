@@ -54,18 +54,23 @@ demo: $(LIGHT)/.installed
 	$(LIGHT)/bin/advsrl label fixtures/demo.txt --to text
 
 # A plain install has later versions of some libraries, so the core is tested there too.
-test-light: $(LIGHT)/.installed
-	$(LIGHT)/bin/pip install --quiet pytest hypothesis
+# import-linter runs there as well: beside the `train` extra, a cap holds it at a release that
+# cannot parse Python 3.14.
+$(LIGHT)/.tools: $(LIGHT)/.installed
+	$(LIGHT)/bin/pip install --quiet hypothesis import-linter pytest
+	touch $@
+
+test-light: $(LIGHT)/.tools
 	$(LIGHT)/bin/pytest tests/core/folders tests/core/labelling tests/core/text/test_word_pieces.py
 
 test: install
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(TESTS)
 
-lint: install
+lint: install $(LIGHT)/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports --no-cache
+	$(LIGHT)/bin/lint-imports --no-cache
 
 bench: install
 	$(BIN)/python -m benchmarks.small $(DATA)

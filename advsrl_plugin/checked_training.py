@@ -27,7 +27,7 @@ class CheckedTraining(TrainModel):
     """Stock training, which first chooses a device that works, and refuses unusable dev data."""
 
     @classmethod
-    def from_params(cls, params: Params, *arguments: Any, **extras: Any) -> Any:  # type: ignore[override]
+    def from_params(cls, params: Params, *arguments: Any, **extras: Any) -> Any:
         trainer = params.params["trainer"]
         if trainer.get("num_epochs", 1) < 1:
             raise ConfigurationError(f"epochs must be at least 1, found {trainer['num_epochs']}")
@@ -35,7 +35,7 @@ class CheckedTraining(TrainModel):
         if trainer.get("cuda_device") is None:
             trainer["cuda_device"] = working_device()
         logger.info("Training on %s", describe(trainer["cuda_device"]))
-        job = super().from_params(params, *arguments, **extras)
+        job: Any = super().from_params(params, *arguments, **extras)
         dev_loader = job.trainer._validation_data_loader
         if isinstance(job.model, AdversarialTagger) and dev_loader is not None:
             dev = _labelled(dev_loader)

@@ -81,7 +81,7 @@ class ArgumentDecoder:
         the constraints still hold.
         """
         tags = self._tag_sets.of(predicate).tags
-        found = [(role, *rest) for tag, *rest in spans for role in tags[tag][2:].split(JOINER)]
+        found = [(role, *span[1:]) for span in spans for role in tags[span[0]][2:].split(JOINER)]
         likely = [role for role, _, _, confidence in found if confidence >= min_confidence]
         needed = {*VERB_ROLES, *(base_role(role) for role in likely if base_role(role) != role)}
         parts = []

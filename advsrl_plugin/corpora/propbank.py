@@ -86,7 +86,9 @@ def _example(roleset: Roleset, element: Any, name: str) -> Sentence | None:
             return None
         predicate = _predicate(roleset, words, tokens, arguments)
         words = [TREEBANK_SPELLINGS.get(word, word) for word in words]
-        return predicate and Sentence(tuple(words), (predicate,), True, domain=DOMAIN, id=name)
+        if predicate is None:
+            return None
+        return Sentence(tuple(words), (predicate,), partial=True, domain=DOMAIN, id=name)
     except ValueError, IndexError, TypeError, AttributeError:  # offsets that are none
         return None
 

@@ -26,11 +26,11 @@ class HeadWordScorer(nn.Module):
     def loss(self, scores: Tensor, rows: Propositions) -> Tensor:
         """A softmax over the words of each argument whose head is known."""
         known = [
-            (row, argument.start, argument.end, head)
+            (row, argument.start, argument.end, word)
             for row, predicate in enumerate(rows.predicates)
             for argument in predicate.arguments or ()
             if argument.end - argument.start > 1
-            and (head := head_word(rows.sentences[row], argument)) is not None
+            and (word := head_word(rows.sentences[row], argument)) is not None
         ]
         row, start, end, head = scores.new_tensor(known, dtype=torch.long).view(-1, 4).unbind(1)
         tokens = torch.arange(scores.size(1), device=scores.device)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 import torch
 from allennlp.commands.train import TrainModel, train_model
+from allennlp.common import Params
 from allennlp.common.checks import ConfigurationError
 
 from advsrl.formats.fitting import map_predicates
@@ -13,7 +14,7 @@ from advsrl.roles import long_role
 from advsrl_plugin import FORMATS, InputError
 from advsrl_plugin.data.sentence_field import sentence_of
 from advsrl_plugin.devices import working_device
-from tests.helpers import DEV, TRAIN, read
+from tests.helpers import DEV, ROOT, TRAIN, read
 from tests.plugin.helpers import epoch_metrics, prepare, tiny_config, train
 
 
@@ -112,3 +113,10 @@ def test_a_gpu_that_torch_cannot_run_on_is_not_taken(tmp_path, vectors, monkeypa
         assert prepare(tmp_path, vectors, "he2017").trainer.cuda_device.type == "cpu"
     assert "cannot run on GPU 0" in caplog.text
     assert "Training on the CPU" in caplog.text
+
+
+def test_the_configs_know_the_task_of_every_format(tmp_path):
+    tasks = {name: layout.task for name, layout in FORMATS.items() if name != "conll2005_props"}
+    data = f"(import '{ROOT}/training_configs/lib/data.libsonnet')"
+    (tmp_path / "tasks.jsonnet").write_text(f"{{[f]: {data}.task(f, null) for f in {list(tasks)}}}")
+    assert Params.from_file(tmp_path / "tasks.jsonnet").as_dict() == tasks
