@@ -40,6 +40,9 @@ def test_srl_jsonl_opens_whole(name):
     sentences = read(STORED / name / "predictions.jsonl", "srl_jsonl")
     for sentence, answer in zip(sentences, stored_answers(name), strict=True):
         del answer["verbs"]
+        for predicate in answer["predicates"]:
+            for argument in predicate["arguments"]:
+                argument.pop("name", None)  # like `verbs`, it follows from the rest
         assert srl_jsonl.to_json(sentence) == answer | {"domain": "predictions"}
 
 
