@@ -72,7 +72,9 @@ class RoleTagger(nn.Module, Registrable):
 
     def loss(self, scores: Tensor, rows: Propositions) -> Tensor:
         labels = np.full(rows.mask.shape, IGNORE)
-        for row, predicate, length in zip(labels, rows.predicates, rows.lengths.tolist(), strict=True):
+        for row, predicate, length in zip(
+            labels, rows.predicates, rows.lengths.tolist(), strict=True
+        ):
             if predicate.arguments is not None:
                 ids = self.tag_sets.of(predicate).ids
                 row[:length] = [ids.get(tag, IGNORE) for tag in to_tags(predicate, length)]

@@ -3,7 +3,10 @@ import tarfile
 
 import pytest
 
+from advsrl.formats.frame_files import read_facts
+from advsrl_plugin.commands import corpus
 from advsrl_plugin.corpora.ewt import PROPBANK, TREEBANK
+from advsrl_plugin.corpora.propbank import FRAMES
 from tests.helpers import SHARED, needs_shared, read
 
 SKELETON = """\
@@ -88,3 +91,50 @@ def test_equals_an_independent_join(allennlp, tmp_path):
     allennlp("srl-corpus", "ewt", tmp_path, "--propbank", propbank, "--treebank", treebank)
     for format in ("conll2005", "conll2009"):
         assert read(tmp_path / format, format) == read(SHARED / "ewt" / format, format)
+
+
+# The last argument's closing tag is wrong, as in two of the real files.
+FRAME = """<frameset><predicate lemma="perk"><roleset id="perk_up.04" name="cheer">
+<aliases><alias pos="v">perk_up</alias><alias pos="n">perkup</alias></aliases>
+<roles><role descr="cheerer" f="PAG" n="0"/><role descr="cheered" f="ppt" n="1"/></roles>
+<example><text>`` Tea perks us up ''</text><propbank><rel relloc="2 4">perks up</rel>
+<arg type="ARG0" start="1" end="1">Tea</arg><arg type="ARG1" start="3" end="3">us</arg>
+</propbank></example>
+<example><text>Tea perks us up</text><propbank><rel relloc="1">perks</rel></propbank></example>
+<example><text>We perk up</text><propbank><rel relloc="1 2">perk up</rel>
+<arg type="ARG1" start="?" end="?">We</arg></propbank></example>
+<example><text>a perkup for fun</text><propbank><rel relloc="1">perkup</rel>
+<arg type="ARGM-PNC" start="2" end="3">for fun</rel></propbank></example>
+</roleset></predicate></frameset>"""
+
+
+def test_frame_files_give_rolesets_and_the_examples_that_are_whole(allennlp, tmp_path):
+    source = archive(tmp_path / "frames.tar.gz", FRAMES, {"frames/perk.xml": FRAME})
+    assert "Left out 2" in allennlp("srl-corpus", "propbank", tmp_path / "pb", "--frames", source)
+    assert set(read_facts(tmp_path / "pb")) == {
+        ("sense", "perk_up", ".04"),
+        *[("alias", "perk", "perk"), ("alias", "perkup", "perk_up")],
+        *[("function", "perk_up.04", "A0=PAG"), ("function", "perk_up.04", "A1=PPT")],
+    }
+    verb, noun = read(tmp_path / "pb/examples.jsonl", "srl_jsonl")
+    assert (verb.partial, verb.words[0], verb.predicates[0].kind) == (True, '"', "verb")
+    assert [part.role for part in verb.predicates[0].parts()] == ["A0", "V", "A1", "C-V"]
+    assert (noun.predicates[0].kind, noun.predicates[0].arguments[0].role) == ("noun", "AM-PRP")
+
+
+@needs_shared
+def test_no_example_of_a_test_set_reaches_training(allennlp, tmp_path):
+    source = SHARED / "upstream/propbank-frames.tar.gz"
+    allennlp("srl-corpus", "propbank", tmp_path / "pb", "--frames", source)
+    rows = (SHARED / "upstream/frame-examples-in-test-sets.tsv").read_text().splitlines()[1:]
+    written = {sentence.id for sentence in read(tmp_path / "pb/examples.jsonl", "srl_jsonl")}
+    assert (len(rows), len(written)) == (188, 22102)
+    assert written.isdisjoint(row.replace("\t", "#") for row in rows)
+
+
+def test_a_wrong_download_does_not_stay_in_the_cache(allennlp, tmp_path, monkeypatch):
+    (cached := tmp_path / "cached").write_text("<html>Not found</html>")
+    monkeypatch.setattr(corpus, "cached_path", lambda url: cached)
+    with pytest.raises(SystemExit, match="cut short or is wrong"):
+        allennlp("srl-corpus", "propbank", tmp_path / "pb")
+    assert not cached.exists()

@@ -79,6 +79,7 @@ def test_a_cut_archive_says_so_and_does_not_stay_in_the_cache(tmp_path, run, mon
         try:
             url = f"http://127.0.0.1:{server.server_port}/model.tar.gz"
             assert "cut short" in refused("evaluate", url, DEV)
+            assert all(file.stat().st_size < 5000 for file in cache.iterdir())
             shutil.copy(run / "model.tar.gz", tmp_path)
             assert archives.config_of(url)["model"]["type"] == "adversarial_tagger"
         finally:

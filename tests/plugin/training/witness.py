@@ -9,6 +9,8 @@ from allennlp.commands.train import TrainModel
 from allennlp.common.util import prepare_environment
 from allennlp.training import TrainerCallback
 
+import advsrl_plugin  # noqa: F401 (a worker of `allennlp train` loads the plugins)
+
 
 @TrainerCallback.register("witness")
 class Witness(TrainerCallback):
