@@ -36,6 +36,7 @@ def parse_request(data: Any, splitter: TextSplitter) -> Request:
     if unused := data.keys() - {form, "domain", *carried}:
         raise ValueError(f"a request with {form!r} cannot have the key {quote(min(unused))}")
     text, domain = require(data, form, str), optional(data, "domain", str)
+    text.encode()  # JSON can spell half a surrogate pair, which is not text
     if form == "sentence":
         sentence = replace(splitter.sentence(text), id=data.get("id"), domain=domain)
         return Request([sentence], carried=carried)
