@@ -13,7 +13,7 @@ FRAMES ?= fixtures/framenet/train
 # A trained he2017_adv for the prediction figures. Without it, one is trained for a short while.
 ARCHIVE ?=
 
-.PHONY: install pins demo test test-light lint bench
+.PHONY: install pins demo test test-light lint models bench
 
 # Keeps the environment $(1) if the wanted Python made it, and otherwise makes it anew.
 make_venv = @$(1)/bin/python $(IS_WANTED) || { \
@@ -71,6 +71,24 @@ lint: install $(LIGHT)/.tools
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(LIGHT)/bin/lint-imports --no-cache
+
+# Each step goes on after a kill. The result is in runs/models, to be copied to advsrl/models.
+CREDIT := Trained on PropBank's annotation of the English Web Treebank and on PropBank's frame \
+	files, by the PropBank project at the University of Colorado Boulder, with the words and trees \
+	of UD English EWT.
+.PRECIOUS: data/%/CREDIT.txt runs/%/model.tar.gz
+models: runs/models/small runs/models/large
+
+data/%/CREDIT.txt: | install
+	$(BIN)/allennlp srl-corpus $* data/$*
+
+runs/%/model.tar.gz: | data/ewt/CREDIT.txt data/propbank/CREDIT.txt
+	$(BIN)/allennlp train training_configs/shipped/$*.jsonnet -s runs/$* \
+		$(if $(wildcard runs/$*/config.json),--recover)
+
+runs/models/%: runs/%/model.tar.gz
+	$(BIN)/allennlp srl-export $< $@ --licence CC-BY-SA-4.0 --credit "$(CREDIT)" \
+		$(if $(filter large,$*),--adapters-only)
 
 bench: install
 	$(BIN)/python -m benchmarks.small $(DATA)

@@ -1,11 +1,11 @@
 // The shipped model `large`. docs/models.md has the commands that rebuild it.
 local transformer = import '../transformer.jsonnet';
 
-function(ewt='data/ewt', propbank='data/propbank')
+function(ewt='data/ewt', propbank='data/propbank', epochs=2)
   transformer(
     train=[ewt + '/srl_jsonl/train', propbank + '/examples.jsonl'],
     dev=ewt + '/srl_jsonl/dev',
-    epochs=4,
+    epochs=epochs,
     format='srl_jsonl',
     reader={ frames: propbank },
     model_name='FacebookAI/roberta-large',
