@@ -18,10 +18,7 @@ _SCRIPTS = {f"allennlp_models.rc.tools.{name}" for name in ("narrativeqa", "orb"
 
 
 def _restore_tokenizer_methods(_: Any) -> None:
-    from functools import cached_property
-
-    from transformers import BertTokenizer, PreTrainedTokenizerBase, PreTrainedTokenizerFast
-    from transformers.models.bert.tokenization_bert_legacy import WordpieceTokenizer
+    from transformers import PreTrainedTokenizerBase, PreTrainedTokenizerFast
 
     def encode_plus(self: Any, text: Any, text_pair: Any = None, **options: Any) -> Any:
         return self(text, text_pair, **options)
@@ -31,13 +28,30 @@ def _restore_tokenizer_methods(_: Any) -> None:
         marked, special = sample["input_ids"], sample["special_tokens_mask"]
         return marked[: special.index(0)] + ids + marked[len(marked) - special[::-1].index(0) :]
 
-    pieces = cached_property(lambda self: WordpieceTokenizer(self.get_vocab(), self.unk_token))
-    pieces.__set_name__(BertTokenizer, "wordpiece_tokenizer")
     _restore(PreTrainedTokenizerBase, encode_plus=encode_plus, batch_encode_plus=encode_plus)
     _restore(
         PreTrainedTokenizerFast, build_inputs_with_special_tokens=build_inputs_with_special_tokens
     )
-    _restore(BertTokenizer, wordpiece_tokenizer=pieces)
+
+
+def _restore_bert_tokenizer(srl_reader: Any) -> None:
+    """The reader looks each piece up in `vocab`, which transformers now builds anew every time."""
+    from functools import cached_property
+
+    from transformers.models.bert.tokenization_bert_legacy import WordpieceTokenizer
+
+    class BertTokenizer(srl_reader.BertTokenizer):
+        __module__, __qualname__ = srl_reader.__name__, "BertTokenizer"  # where pickle looks for it
+
+        @cached_property
+        def vocab(self) -> dict[str, int]:
+            return self.get_vocab()
+
+        @cached_property
+        def wordpiece_tokenizer(self) -> Any:
+            return WordpieceTokenizer(self.vocab, self.unk_token)
+
+    srl_reader.BertTokenizer = BertTokenizer
 
 
 def _restore_loading_defaults(cached_transformers: Any) -> None:
@@ -172,12 +186,12 @@ _BEFORE: dict[str, Callable[[Any], None]] = {
     "allennlp.common.push_to_hf": _restore_hub_classes,
     "allennlp.training.learning_rate_schedulers": _restore_verbose,
     "allennlp.training.optimizers": _restore_adamw,
-    "allennlp_models.structured_prediction": _restore_tokenizer_methods,
 }
 _AFTER: dict[str, Callable[[Any], None]] = {
     "allennlp.common.cached_transformers": _restore_loading_defaults,
     "allennlp.common.push_to_hf": _restore_repository_names,
     "allennlp.common.util": _skip_scripts,
+    "allennlp_models.structured_prediction.dataset_readers.srl": _restore_bert_tokenizer,
 }
 
 

@@ -1,6 +1,7 @@
 """Each name that the bridge gives back, through the stock part that needs it."""
 
 import json
+import pickle
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from allennlp.commands.train import train_model
 from allennlp.common import Params, cached_transformers
 from allennlp.common.push_to_hf import push_to_hf
 from allennlp.common.util import import_module_and_submodules
+from allennlp.data import DatasetReader
 from allennlp.data.tokenizers import PretrainedTransformerTokenizer
 from allennlp.models import load_archive
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
@@ -153,3 +155,15 @@ def test_srl_bert_trains(tmp_path, bert):
     convert(short, FORMATS["conll2012"], data / "train.gold_conll")
     reader = {"type": "srl", "bert_model_name": str(bert)}
     assert learns(tmp_path, reader, data, {"type": "srl_bert", "bert_model": str(bert)})
+
+
+def test_the_srl_readers_tokenizer_keeps_its_vocabulary_and_can_be_pickled(bert):
+    import_module_and_submodules("allennlp_models.structured_prediction")
+    reader = DatasetReader.by_name("srl")(bert_model_name=str(bert))
+    tokenizer, stock = (
+        pickle.loads(pickle.dumps(reader.bert_tokenizer)),
+        AutoTokenizer.from_pretrained(bert),
+    )
+    assert tokenizer.vocab is tokenizer.vocab
+    assert tokenizer.vocab == stock.get_vocab()
+    assert tokenizer.wordpiece_tokenizer.tokenize("brewers") == stock.tokenize("brewers")

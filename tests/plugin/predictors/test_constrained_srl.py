@@ -101,6 +101,8 @@ def test_answers_are_training_data_and_spelt_as_allennlp_models_does(predictor):
         [{"sentence": " ".join(s.words)} for s in read(DEV)]
     ):
         sentence = srl_jsonl.from_json(json.loads(json.dumps(answer)))
+        for argument in (a for predicate in answer["predicates"] for a in predicate["arguments"]):
+            del argument["name"]  # like `verbs`, it follows from the rest
         assert {**srl_jsonl.to_json(sentence), "verbs": answer["verbs"]} == answer
         for verb in answer["verbs"]:
             expected = SemanticRoleLabelerPredictor.make_srl_string(answer["words"], verb["tags"])
