@@ -5,6 +5,7 @@ import io
 import json
 import logging
 import secrets
+import sys
 import traceback
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
@@ -39,6 +40,8 @@ type _Reply = Callable[[list[Answer], bool], Response]
 
 def serve(labeller: Labeller, host: str = "127.0.0.1", port: int = 8000) -> None:
     """Serves until it is interrupted."""
+    # After each run of the network, its thread waits this long for Python's lock: by default 5 ms.
+    sys.setswitchinterval(0.0005)
     # An access log would hold whatever text a client puts into an address.
     uvicorn.run(create_app(labeller), host=host, port=port, access_log=False, ws="none")
 

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import random
+import signal
 import subprocess
 import sys
 import time
@@ -20,6 +21,8 @@ PIPES = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
 def started(*arguments, **options):
     """`advsrl label` as a process, which does not outlive the block."""
     command = [*COMMAND, "label", *map(str, arguments)]
+    # Tests that run in the background ignore Ctrl-C, and the process would inherit that.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, env=ENVIRONMENT, **PIPES | options) as process:
         try:
             yield process
