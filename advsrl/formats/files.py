@@ -12,6 +12,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
+from math import inf
 from pathlib import Path
 from typing import IO, Any
 
@@ -121,9 +122,13 @@ def check_encoding(encoding: str) -> str:
     return encoding
 
 
-def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
-    """The lines of a file, which may be gzipped. The first bad line raises `InputError`."""
-    return chain.from_iterable(_read_chunks(path, encoding))
+def read_lines(path: Path, encoding: str = "utf-8", in_parts: bool = False) -> Iterator[str]:
+    """The lines of a file, which may be gzipped. The first bad line raises `InputError`.
+
+    With `in_parts` no line is too long: it comes as parts of over `MAX_LINE` characters that have
+    no line end, and then its rest.
+    """
+    return chain.from_iterable(_read_chunks(path, encoding, in_parts))
 
 
 def decoded_lines(
@@ -137,11 +142,11 @@ def decoded_lines(
         yield from [chunk] if isinstance(chunk, InputError) else chunk
 
 
-def _read_chunks(path: Path, encoding: str) -> Iterator[list[str]]:
+def _read_chunks(path: Path, encoding: str, in_parts: bool) -> Iterator[list[str]]:
     opener: Any = gzip.open if path.suffix == ".gz" else open
     try:
         with opener(path, "rb") as file:
-            for chunk in _decode(file, path, encoding, chunk_size=1 << 16):
+            for chunk in _decode(file, path, encoding, chunk_size=1 << 16, in_parts=in_parts):
                 if isinstance(chunk, InputError):
                     raise chunk
                 yield chunk
@@ -150,14 +155,15 @@ def _read_chunks(path: Path, encoding: str) -> Iterator[list[str]]:
 
 
 def _decode(
-    file: IO[bytes], name: str | os.PathLike, encoding: str, chunk_size: int
+    file: IO[bytes], name: str | os.PathLike, encoding: str, chunk_size: int, in_parts: bool = False
 ) -> Iterator[list[str] | InputError]:
     """Runs of good lines, and errors. Checking many lines at once is what keeps readers fast."""
     stream = io.TextIOWrapper(file, check_encoding(encoding), errors=_MARK_BAD_BYTES)
-    done = 0
+    done = column = 0  # the lines before `text`, and the characters before it in its first line
+    longest = inf if in_parts else MAX_LINE
     try:
         while text := stream.read(chunk_size) + stream.readline(MAX_LINE + 1):
-            if not done:
+            if not done and not column:
                 if _UTF16.match(text):
                     advice = "give the encoding utf-16, or save the file as UTF-8"
                     cause = f"this is not {encoding.upper()} text: it looks like UTF-16; {advice}"
@@ -165,15 +171,20 @@ def _decode(
                     return
                 text = text.removeprefix("\ufeff")
             lines = io.StringIO(text, newline="\n").readlines()
-            if len(text) <= MAX_LINE and (text.isascii() or not _BAD_BYTE.search(text)):
+            if len(text) <= longest and (text.isascii() or not _BAD_BYTE.search(text)):
                 yield lines
             else:
-                for number, line in enumerate(lines, done + 1):
-                    fault = _fault(line, encoding)
-                    yield InputError(fault, name, number) if fault else [line]
+                for n, line in enumerate(lines):
+                    fault = bad_byte_in(line, encoding, 0 if n else column)
+                    if len(line) > longest:
+                        fault = f"the line has over {MAX_LINE:,} characters"
+                    yield InputError(fault, name, done + n + 1) if fault else [line]
                 while text and not text.endswith("\n"):  # the rest of a line that is too long
                     text = stream.readline(MAX_LINE)
-            done += len(lines)
+            if text.endswith("\n") or not text:
+                done, column = done + len(lines), 0
+            else:
+                done, column = done + len(lines) - 1, len(lines[-1]) + column * (len(lines) == 1)
     except (OSError, EOFError, zlib.error, UnicodeError) as error:
         yield InputError(f"cannot read the file: {error}", name)
     finally:
@@ -181,12 +192,11 @@ def _decode(
             stream.detach()  # or it would close the caller's file
 
 
-def _fault(line: str, encoding: str) -> str | None:
-    if len(line) > MAX_LINE:
-        return f"the line has over {MAX_LINE:,} characters"
+def bad_byte_in(line: str, encoding: str = "utf-8", column: int = 0) -> str | None:
+    """What to tell of a byte that `surrogateescape` has marked. `line` starts at `column`."""
     if bad := _BAD_BYTE.search(line):
         return (
             f"this is not {encoding.upper()} text: it has the byte 0x{ord(bad[0]) & 0xFF:02X} at "
-            f"character {bad.start() + 1}; give the file's encoding, or save it as UTF-8"
+            f"character {column + bad.start() + 1}; give the file's encoding, or save it as UTF-8"
         )
     return None

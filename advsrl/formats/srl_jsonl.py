@@ -1,8 +1,9 @@
 """A sentence a line, as JSON: the predictor's output, and a training format that loses nothing."""
 
 import json
+import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from string import whitespace
@@ -10,9 +11,12 @@ from typing import Any
 
 from advsrl.annotation import KINDS, VERB_ROLES, Argument, Predicate, Sentence, Span
 from advsrl.errors import InputError, one_of, quote
-from advsrl.formats.files import read_lines
+from advsrl.formats.files import MAX_LINE, read_lines
 from advsrl.formats.json_checks import Json, check_keys, foreign_keys, optional, parse_line, require
+from advsrl.formats.long_lines import short_lines
 from advsrl.lexicon import particle_of
+
+logger = logging.getLogger(__name__)
 
 VERSION = 1
 """The version of a line that states none."""
@@ -34,21 +38,39 @@ _NAME = re.compile("[^\t\n\r\ud800-\udfff]+")
 
 def read(path: Path, encoding: str = "utf-8") -> Iterator[Sentence]:
     """The sentences of a file. A line may also be a document, `{"sentences": [...]}`."""
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        if line.isspace():
+    parts = read_lines(path, encoding, in_parts=True)
+    for number, start in enumerate(parts, 1):
+        if start.isspace() and len(start) <= MAX_LINE:
             continue
         try:
-            data = parse_line(line)
-            if "error" in data:
-                raise ValueError(f"the predictor did not label this line: {quote(data['error'])}")
-            sentences = sentences_of(data)
-            uncalibrated = optional(data, "calibrated", bool) is False
+            is_long = len(start) > MAX_LINE
+            line = short_lines(_whole_line(start, parts)) if is_long else [parse_line(start)]
+            yield from _line_sentences(line, f"{path}:{number}")
         except ValueError as error:
+            if str(error).startswith(f"{path}:"):  # a later part of the line could not be read
+                raise
             raise InputError(str(error), path, number) from None
-        for sentence in sentences:
+
+
+def _whole_line(part: str, parts: Iterator[str]) -> Iterator[str]:
+    yield part
+    while not part.endswith("\n") and (part := next(parts, "")):
+        yield part
+
+
+def _line_sentences(line: Iterable[Json], place: str) -> Iterator[Sentence]:
+    for n, data in enumerate(line):
+        if "error" in data:
+            cause = quote(data.pop("error"), 200)
+            if not data.get("sentences"):
+                raise ValueError(f"the predictor did not label this line: {cause}")
+            if not n:
+                logger.warning("%s: a part of this document was not labelled: %s", place, cause)
+        uncalibrated = optional(data, "calibrated", bool) is False
+        for sentence in sentences_of(data):
             if uncalibrated:  # written again, its confidences must not pass for calibrated ones
                 sentence = replace(sentence, extra={**sentence.extra, "calibrated": False})
-            object.__setattr__(sentence, "place", f"{path}:{number}")  # as `Format.read` does
+            object.__setattr__(sentence, "place", place)  # as `Format.read` does
             yield sentence
 
 

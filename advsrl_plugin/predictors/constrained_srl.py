@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 from collections.abc import Sequence
 
 from allennlp.common.util import JsonDict
@@ -13,6 +12,7 @@ from allennlp.predictors import Predictor
 from advsrl.annotation import Sentence
 from advsrl.errors import one_of, quote
 from advsrl.formats import WRITABLE
+from advsrl.formats.files import bad_byte_in
 from advsrl.formats.json_checks import parse_line
 from advsrl.labelling.answers import Answer, as_corpus
 from advsrl.labelling.requests import Request
@@ -21,8 +21,6 @@ from advsrl_plugin.network import labeller_of
 from advsrl_plugin.predictors.input_lines import INPUT_LINES
 
 logger = logging.getLogger(__name__)
-
-_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 class _Line(dict):
@@ -116,8 +114,8 @@ class ConstrainedSrlPredictor(Predictor):
         request.place = INPUT_LINES.next_place()
         request.text = line.removeprefix("\ufeff").rstrip("\r\n")
         try:
-            if _UNDECODED.search(line):
-                raise ValueError("this is not UTF-8 text")
+            if cause := bad_byte_in(line):
+                raise ValueError(cause)
             is_json = self._input_format == "json"
             request.update(
                 parse_line(request.text) if is_json else {self._input_format: request.text}

@@ -104,8 +104,8 @@ def test_keys_of_the_users_own_are_carried_along(tmp_path):
 
 
 def test_a_documents_keys_go_to_each_sentence_unless_it_has_them(tmp_path):
-    line = {"url": "all", "sentences": [{"words": ["a"]}, {"words": ["b"], "url": "own"}]}
-    assert [s["url"] for s in rewritten(tmp_path, line)] == ["all", "own"]
+    line = {"url": "all", "sentences": [{"words": ["a"]}, {"words": ["b"], "url": "b's"}]}
+    assert [s["url"] for s in rewritten(tmp_path, line)] == ["all", "b's"]
 
 
 @pytest.mark.parametrize("line", [{"words": ["a"]}, {"sentences": [{"words": ["a"]}]}])
@@ -127,3 +127,9 @@ def test_kind_particle_and_head(tmp_path):
     assert written["particle"] == {"text": "off", "tokens": [3, 4], "chars": [14, 17]}
     assert written["arguments"][0]["head"] == {"text": "oven", "tokens": [2, 3], "chars": [9, 13]}
     assert read_lines(tmp_path, line) == [sentence]
+
+
+def test_a_document_that_was_labelled_in_part_gives_its_sentences(tmp_path, caplog):
+    [sentence] = read_lines(tmp_path, {"sentences": [{"words": ["Go"]}], "error": "a.txt:2: 0xE9"})
+    assert (sentence.words, sentence.extra) == (("Go",), {})
+    assert "mine.jsonl:1: a part of this document was not labelled: 'a.txt:2" in caplog.text
