@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
+from unicodedata import normalize
 from xml.etree.ElementTree import Element
 
 from advsrl.annotation import NO_FRAME, Argument, Predicate, Sentence, Span, runs, tokens_of
@@ -19,6 +21,8 @@ EXEMPLARS = "exemplars"
 """The domain of all lexical units' files, of which there are thousands."""
 
 _ANNOTATED = ("MANUAL", "AUTO_EDITED")
+
+type Form = Literal["NFC", "NFD"] | None
 
 
 def read(
@@ -39,10 +43,11 @@ def read(
         frames = (annotation.get("frameName") for annotation in root.iter("annotationSet"))
         partial = are_exemplars or any(frame in NO_FRAME for frame in frames)
     notes: Counter[str] = Counter()
+    form = _counted_form(root)
     for number, element in enumerate(root.iter("sentence"), 1):
         place = f"{path}: sentence {number} (ID {element.get('ID')})"
         try:
-            sentence = _Text(element.findtext("text"), notes).sentence(element, partial)
+            sentence = _Text(element.findtext("text"), form, notes).sentence(element, partial)
         except ValueError as error:
             raise InputError(str(error), place) from None
         yield replace(sentence, domain=domain, place=place)
@@ -60,17 +65,41 @@ def _name_exemplars(unit: Element, path: Path) -> None:
             annotation.attrib.setdefault("frameName", unit.attrib["frame"])
 
 
+def _counted_form(root: Element) -> Form:
+    """The form of accents whose characters the labels count, if the text is no longer in it.
+
+    A program that saves "é" as two characters, or those two as one, leaves the numbers as they are.
+    """
+    fitting: dict[Form, int] = {None: 0, "NFC": 0, "NFD": 0}
+    for element in root.iter("sentence"):
+        if (text := element.findtext("text", "")).isascii():
+            continue
+        labels = [(label.get("start"), label.get("end")) for label in element.iter("label")]
+        for form in fitting:
+            words = _words(normalize(form, text) if form else text)
+            starts, ends = {str(start) for start, _ in words}, {str(end - 1) for _, end in words}
+            fitting[form] += sum(start in starts and end in ends for start, end in labels)
+    return max(fitting, key=fitting.__getitem__)
+
+
+def _words(text: str) -> tuple[Span, ...]:
+    return tuple(match.span() for match in re.finditer(r"\S+", text))
+
+
 class _Text:
     """One sentence's text, which turns the labels on its characters into spans of words."""
 
-    def __init__(self, text: str | None, notes: Counter[str]) -> None:
+    def __init__(self, text: str | None, form: Form, notes: Counter[str]) -> None:
         if text is None:
             raise ValueError("it has no <text>")
         self._text = text
         self._notes = notes
-        self._offsets = tuple(match.span() for match in re.finditer(r"\S+", text))
-        self._starts = [start for start, _ in self._offsets]
-        self._ends = [end for _, end in self._offsets]
+        self._offsets = _words(text)
+        counted = normalize(form, text) if form else text
+        self._length = len(counted)
+        edges = _words(counted) if form else self._offsets
+        self._starts = [start for start, _ in edges]
+        self._ends = [end for _, end in edges]
 
     def sentence(self, element: Element, partial: bool) -> Sentence:
         sets = element.findall("annotationSet")
@@ -114,8 +143,8 @@ class _Text:
         """The words that the label's characters touch. In the file, `end` is inclusive."""
         start, end = label.get("start", ""), label.get("end", "")
         where = f"{quote(label.get('name'))} at characters {start} to {end}"
-        if not (start.isdecimal() and end.isdecimal() and int(start) <= int(end) < len(self._text)):
-            raise ValueError(f"{where} does not lie in the text's {len(self._text)} characters")
+        if not (start.isdecimal() and end.isdecimal() and int(start) <= int(end) < self._length):
+            raise ValueError(f"{where} does not lie in the text's {self._length} characters")
         first, last = bisect_right(self._ends, int(start)), bisect_right(self._starts, int(end))
         if first >= last:
             raise ValueError(f"{where} covers no word")

@@ -1,4 +1,6 @@
+import re
 from collections import Counter
+from unicodedata import normalize
 
 import pytest
 
@@ -101,3 +103,25 @@ def test_corpora_have_their_published_counts(path, counts):
     elements = sum(len(predicate.arguments) for predicate in predicates)
     assert (len(sentences), evoking[True], evoking[False], elements) == counts
     assert {sentence.partial for sentence in sentences} == {path.startswith("asfalda")}
+
+
+ACCENTED = "Zo\u00e9 a d\u00e9j\u00e0 \u00e9t\u00e9 \u00e9lue \u00e0 la t\u00eate du comit\u00e9"
+
+
+@pytest.mark.parametrize("saved", ["NFC", "NFD"])
+@pytest.mark.parametrize("annotated", ["NFC", "NFD"])
+def test_labels_stay_on_their_words_when_accents_are_saved_another_way(tmp_path, annotated, saved):
+    words = [word.span() for word in re.finditer(r"\S+", normalize(annotated, ACCENTED))]
+
+    def label(name, first, last):
+        return f'<label name="{name}" start="{words[first][0]}" end="{words[last][1] - 1}"/>'
+
+    text = f"""<fullTextAnnotation><sentence><text>{normalize(saved, ACCENTED)}</text>
+    <annotationSet status="MANUAL" frameName="Choosing">
+    <layer name="Target">{label("Target", 4, 4)}</layer>
+    <layer name="FE">{label("Chosen", 0, 0)}{label("Role", 5, 9)}</layer>
+    </annotationSet></sentence></fullTextAnnotation>"""
+    [sentence] = read_text(tmp_path, text, "framenet")
+    elements = (Argument("Chosen", 0, 1), Argument("Role", 5, 10))
+    assert sentence.predicates == (Predicate(((4, 5),), None, "Choosing", elements),)
+    assert sentence.phrase(4, 5) == normalize(saved, "\u00e9lue")
