@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from advsrl.annotation import LIGHT_VERB, Argument, Predicate, Sentence
+from advsrl.events.negation import negated_by_arguments
 from advsrl.lexicon import lemma_of, spelling
 from advsrl.roles import base_role, short_role
 
@@ -37,7 +38,7 @@ def find_events(sentence: Sentence) -> list[Event]:
     predicates.sort(key=lambda predicate: predicate.position)
     events = [None if _is_auxiliary(p) or _is_light(p) else Event(p) for p in predicates]
     at_word = {event.predicate.position: event for event in events if event}
-    helped = None
+    helped, denied = None, negated_by_arguments(sentence)
     for n, predicate in reversed(list(enumerate(predicates))):
         if _is_light(predicate):
             nouns = (at_word.get(w) for a in _with_role(predicate, "AM-PRR") for w in _words(a))
@@ -49,6 +50,7 @@ def find_events(sentence: Sentence) -> list[Event]:
             helped = None
         if event := events[n] or helped:
             event.negated |= any(_negates(sentence, a) for a in _with_role(predicate, "AM-NEG"))
+            event.negated |= predicate in denied
             event.modals.update(_modals(sentence, predicate))
     found = [event for event in events if event]
     _nest(found)

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from advsrl.annotation import Predicate, Sentence
+from advsrl.annotation import Argument, Predicate, Sentence
 from advsrl.errors import InputError, quote
+from advsrl.events.goals import goal_name
 from advsrl.formats import srl_jsonl
 from advsrl.formats.json_checks import Json, require
+from advsrl.lexicon import lemma_of
 from advsrl.role_names import plain_name
+from advsrl.roles import base_role
 
 _NOT_CARRIED = (srl_jsonl.RESERVED_KEYS | {"first_sentence"}) - {"domain"}
 
@@ -25,8 +28,14 @@ class Placed(NamedTuple):
     arguments: dict[tuple[str | None, str], Json]
     """For each sense and role, an argument as the answer has it."""
 
-    def name(self, predicate: Predicate, role: str) -> str:
-        return self.arguments.get((predicate.sense, role), {}).get("name") or plain_name(role)
+    def name(self, predicate: Predicate, part: Argument) -> str:
+        """That of the whole argument which `part` belongs to."""
+        role = part.role
+        name = self.arguments.get((predicate.sense, role), {}).get("name") or plain_name(role)
+        if role != (base := base_role(role)):
+            part = next((a for a in predicate.arguments or () if a.role == base), part)
+        words = self.sentence.words[part.start : part.end]
+        return goal_name(name, base, lemma_of(predicate), words)
 
     def description(self, predicate: Predicate, role: str) -> str | None:
         return self.arguments.get((predicate.sense, role), {}).get("description")

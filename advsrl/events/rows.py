@@ -73,7 +73,7 @@ def rows_of(placed: Placed, found: Sequence[Event]) -> Iterator[Json]:
         row["start"], row["end"] = _chars(sentence, predicate.position, predicate.target[-1][1])
         if event.within:
             outer, part = event.within
-            row["within"], row["within_role"] = ids[outer], placed.name(outer.predicate, part.role)
+            row["within"], row["within_role"] = ids[outer], placed.name(outer.predicate, part)
         for name, text in _arguments(placed, predicate):
             row[name] = f"{row[name]}; {text}" if row.get(name) else text
         for key, value in placed.carried.items():
@@ -98,7 +98,7 @@ def _ids(placed: Placed, found: Sequence[Event]) -> Iterator[str]:
 def _arguments(placed: Placed, predicate: Predicate) -> Iterator[tuple[str, str]]:
     """Each argument's column and text."""
     for parts in whole_arguments(predicate):
-        role, name = short_role(base_role(parts[0].role)), placed.name(predicate, parts[0].role)
+        role, name = short_role(base_role(parts[0].role)), placed.name(predicate, parts[0])
         if role not in ("AM-NEG", "AM-MOD"):
             text = _text(placed.sentence, parts)
             if name in ("agent", "patient"):

@@ -101,8 +101,8 @@ def _arrow_types(table: _Table) -> dict[str, Any]:
     for batch in table.batches():
         for name, schema in list(found.items()):
             try:
-                own = pa.table({name: [row.get(name) for row in batch]}).schema
-                found[name] = pa.unify_schemas([schema, own], promote_options="permissive")
+                of_batch = pa.table({name: [row.get(name) for row in batch]}).schema
+                found[name] = pa.unify_schemas([schema, of_batch], promote_options="permissive")
             except pa.ArrowException, OverflowError:
                 del found[name]
     kinds = {name: schema.types[0] for name, schema in found.items()}

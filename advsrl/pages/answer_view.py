@@ -86,7 +86,7 @@ def _marks(placed: Placed, predicate: Predicate) -> list[_Mark]:
         if part.role in VERB_ROLES:
             marks.append(_Mark(gap, text, "verb"))
         else:
-            name = placed.name(predicate, part.role)
+            name = placed.name(predicate, part)
             description = placed.description(predicate, part.role)
             colour = _colour(name, part)
             marks.append(_Mark(gap, text, colour, name, description, part.role, part.confidence))

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import advsrl
 from advsrl import Argument, InputError, Predicate, Sentence
+from advsrl.bulk.readable import as_readable
 from advsrl.events import COLUMNS
 from tests.core.bracketed import SALE, answer, sentence
 
@@ -112,10 +113,10 @@ def test_an_event_is_within_the_narrowest_argument_around_it():
 
 @given(st.lists(st.lists(st.tuples(st.integers(0, 5), st.integers(1, 6)), max_size=3), max_size=6))
 def test_within_names_an_argument_around_the_event_and_never_goes_in_a_circle(spans):
-    spans = [[(start, end) for start, end in own if start < end] for own in spans]
+    spans = [[(start, end) for start, end in taken if start < end] for taken in spans]
     predicates = [
-        Predicate(((n, n + 1),), "x", "x.01", tuple(Argument("A1", *span) for span in own))
-        for n, own in enumerate(spans)
+        Predicate(((n, n + 1),), "x", "x.01", tuple(Argument("A1", *span) for span in taken))
+        for n, taken in enumerate(spans)
     ]
     found = list(advsrl.events(answer(Sentence(tuple("abcdef"), tuple(predicates)))))
     index = {row["id"]: n for n, row in enumerate(found)}
@@ -129,7 +130,7 @@ def test_within_names_an_argument_around_the_event_and_never_goes_in_a_circle(sp
         return seen
 
     for n, row in enumerate(found):
-        around = [m for m, own in enumerate(spans) if any(a <= n < b for a, b in own)]
+        around = [m for m, taken in enumerate(spans) if any(a <= n < b for a, b in taken)]
         assert (
             index[row["within"]] in around if row["within"] else all(n in chain(m) for m in around)
         )
@@ -185,3 +186,72 @@ def test_what_is_no_answer_is_refused():
         list(advsrl.events("It rained."))
     with pytest.raises(InputError, match="answer 2: it has no 'predicates'"):
         list(advsrl.events([answer(SALE), {"words": ["It", "rained"]}]))
+
+
+@pytest.mark.parametrize(
+    ("labelled", "negated"),
+    [
+        (("Nobody came", "come.01 [A1 Nobody] [V came]"), ["come"]),
+        (("We saw no ships", "see.01 [A0 We] [V saw] [A1 no ships]"), ["see"]),
+        (("It was seen by no one", "see.01 [V seen] [A0 by no one]"), ["see"]),
+        (("At no time we left", "leave.11 [AM-TMP At no time] [V left]"), ["leave"]),
+        (("No fewer than ten came", "come.01 [A1 No fewer than ten] [V came]"), []),
+        (("Nothing but rain fell", "fall.01 [A1 Nothing but rain] [V fell]"), []),
+        (("We said no", "say.01 [V said] [A1 no]"), []),
+        (("We left with no coats", "leave.11 [V left] [AM-MNR with no coats]"), []),
+        (("We sold it for nothing", "sell.01 [V sold] [A3 for nothing]"), []),
+        (
+            (
+                "Bo said nobody came",
+                "say.01 [V said] [A1 nobody came]",
+                "come.01 [A1 nobody] [V came]",
+            ),
+            ["come"],
+        ),
+        (
+            (
+                "Nobody came, Bo said",
+                "come.01 [A1 Nobody] [V came]",
+                "say.01 [A1 Nobody came] [V said]",
+            ),
+            ["come"],
+        ),
+        (
+            (
+                "Nobody who saw it left",
+                "see.01 [A0 Nobody] [R-A0 who] [V saw]",
+                "leave.11 [A0 Nobody who saw it] [V left]",
+            ),
+            ["leave"],
+        ),
+        (
+            (
+                "We found nothing to eat",
+                "find.01 [V found] [A1 nothing to eat]",
+                "eat.01 [A1 nothing] [V eat]",
+            ),
+            ["find"],
+        ),
+    ],
+)
+def test_a_negative_argument_negates_the_event_of_its_clause(labelled, negated):
+    assert [row["lemma"] for row in rows(*labelled) if row["negated"]] == negated
+
+
+@pytest.mark.parametrize(
+    ("sense", "role", "goal", "name"),
+    [
+        ("sell.01", "A2", "to Bo", "recipient"),
+        ("sell.01", "A2", "into Asia", "destination"),
+        ("toss.01", "AM-GOL", "on the shelf", "destination"),
+        ("drive.01", "AM-GOL", "to Leeds", "destination"),
+        ("drive.01", "AM-GOL", "to her", "recipient"),
+        ("drive.01", "AM-GOL", "for a friend", "recipient"),
+        ("Giving", "Recipient", "into good hands", "recipient"),
+    ],
+)
+def test_a_goal_that_is_a_place_is_no_recipient(sense, role, goal, name):
+    given = answer(sentence(f"did {goal}", f"{sense} [V did] [{role} {goal}]"))
+    [row] = advsrl.events(given)
+    assert {key: row[key] for key in ("recipient", "destination") if row[key]} == {name: goal}
+    assert f"{name} ({role})" in as_readable(given["sentences"][0])
