@@ -1,6 +1,5 @@
 """The `advsrl` command."""
 
-import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -17,6 +16,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _run(arguments)
     except KeyboardInterrupt as error:
         return _stop("interrupted", error, INTERRUPTED)
+    except (ImportError, RuntimeError) as error:
+        # Ctrl-C becomes one of these while a compiled library starts.
+        if not isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+            raise
+        return _stop("interrupted", error, INTERRUPTED)
     except BrokenPipeError:  # as in `advsrl label ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return READER_GONE
@@ -29,6 +33,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(arguments: Sequence[str] | None) -> int:
     # Here, so that Ctrl-C during these imports is caught too.
+    import logging
+
     from advsrl.cli import label, serve
     from advsrl.cli.arguments import Parser
     from advsrl.cli.messages import shown
