@@ -78,6 +78,8 @@ class Reading:
             place = f"{name}:{number}"
             if isinstance(line, InputError):
                 yield Item(place, errors=(str(line),))
+            elif (kind, number, line.strip()) == ("jsonl", 1, "["):
+                raise InputError("this is a JSON list; expected a request on each line", name, 1)
             elif line.strip():
                 yield (
                     self._request(line, place)

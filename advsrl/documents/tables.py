@@ -26,10 +26,11 @@ def csv_rows(
     """
     csv.field_size_limit(MAX_LINE)
     lines = decoded_lines(file, name, encoding)
-    skipped, separator, header = _find_header(lines, name, column)
+    skipped, dialect, header = _find_header(lines, name, column)
+    header = _as_asked(header, column, keep)
     wanted = _wanted(header, name, column, keep)
     faults: list[InputError] = []
-    rows = csv.reader(_checked(lines, faults), delimiter=separator, strict=True)
+    rows = csv.reader(_checked(lines, faults), strict=True, **dialect)
     while True:
         number = skipped + rows.line_num + 1
         try:
@@ -60,21 +61,39 @@ def _checked(lines: Iterable[str | InputError], faults: list[InputError]) -> Ite
 
 def _find_header(
     lines: Iterator[str | InputError], name: str, column: str | None
-) -> tuple[int, str, list[str]]:
-    """The header's line number, its separator and its names."""
+) -> tuple[int, dict[str, Any], list[str]]:
+    """The header's line number, how its cells are separated, and its names."""
     widest: list[str] = []
     for number, line in enumerate(islice(lines, _LINES_FOR_HEADER), 1):
         if isinstance(line, InputError):
             raise line
-        readings = {
-            s: [c.strip() for c in next(csv.reader([line], delimiter=s), [])] for s in ",;\t"
-        }
+        readings = {s: _names(line, s) for s in ",;\t"}
         for separator, names in sorted(readings.items(), key=lambda pair: -len(pair[1])):
-            if column in names:
-                return number, separator, _distinct(names)
+            if column in _as_asked(names, column, None):
+                # After "id, body", a space before a cell is no part of it, and a quote may follow.
+                is_spaced = separator in line and line.count(separator) == line.count(
+                    f"{separator} "
+                )
+                dialect = {"delimiter": separator, "skipinitialspace": is_spaced}
+                return number, dialect, _distinct(names)
         if number == 1 or len(widest) < 2:
             widest = max(widest, *readings.values(), key=len)
     raise _no_column(column, widest, name)
+
+
+def _names(line: str, separator: str) -> list[str]:
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells]
+
+
+def _as_asked(names: Sequence[str], column: str | None, keep: Sequence[str] | None) -> list[str]:
+    """A name that is asked for may stand in another case, unless several do."""
+    spelt = list(names)
+    for asked in filter(None, (column, *(keep or ()), "id")):
+        alike = [n for n, name in enumerate(names) if name.casefold() == asked.casefold()]
+        if len(alike) == 1 and (asked != "id" or spelt[alike[0]] not in (column, *(keep or ()))):
+            spelt[alike[0]] = asked
+    return spelt
 
 
 def _distinct(names: Iterable[str]) -> list[str]:
@@ -100,10 +119,13 @@ def parquet_rows(
             pre_buffer=False,
             buffer_size=1 << 20,
         )
-        wanted = _wanted(table.schema_arrow.names, name, column, keep)
-        batches = table.iter_batches(batch_size=256, columns=wanted, use_threads=False)
+        stored = table.schema_arrow.names
+        names = dict(zip(_as_asked(stored, column, keep), stored, strict=True))
+        wanted = _wanted(list(names), name, column, keep)
+        batches = table.iter_batches(256, columns=[names[key] for key in wanted], use_threads=False)
         for number, row in enumerate(chain.from_iterable(b.to_pylist() for b in batches), 1):
-            yield number, json.loads(json.dumps(row, default=str), parse_constant=lambda _: None)
+            cells = {key: row[names[key]] for key in wanted}
+            yield number, json.loads(json.dumps(cells, default=str), parse_constant=lambda _: None)
     except InputError:
         raise
     except (ArrowException, OSError, ValueError, OverflowError) as error:

@@ -10,13 +10,26 @@ _LINK = re.compile(
     r"""(\]\((?:[^()\s]|\([^()\s]*+\))*+(?:\s+"[^"\n]{0,200}")?\)|(?<=[^\W\d]{2})\]\[[\w -]*+\])"""
 )
 _EMPHASIS = re.compile(r"\*+|_+|`+|~+|\n[^\S\n]*\n")
-_INVISIBLE = re.compile("\u00ad(?:[^\\S\n]*\n[^\\S\n]*)?|\u2060")
+_INVISIBLE = re.compile("\u00ad(?:[^\\S\n]*\n[^\\S\n]*)?|\u2060|\x1b\\[[0-9;]*+[mK]")
+_WORD_JOINER = "\u2060"
+_UNSEEN_SPACE = re.compile("[\ufeff\u200b\x00-\x08\x0e-\x1a\x7f]")
+# Only HTML's common tags, so that an address or a placeholder in angle brackets stays a word.
+_TAG = r"""<(?<!`<)/?(?:%s)(?: ++[\w-]++=(?:"[^"<\n]*+"|'[^'<\n]*+'|[^\s<>]++))*+ ?/?>"""
+_INLINE_TAG = re.compile(_TAG % "a|b|i|u|em|strong|span|font|code|mark|small|sub|sup", re.I)
+_BLOCK_TAG = re.compile(_TAG % "br|hr|p|div|h[1-6]|ul|ol|li|blockquote|table|tr|td|th", re.I)
+
+
+def with_plain_spaces(text: str) -> str:
+    """As long as `text`, with spaces for control characters, and blank lines for HTML's breaks."""
+    text = _UNSEEN_SPACE.sub(" ", text).replace("&nbsp;", " ".ljust(6, _WORD_JOINER))
+    return _BLOCK_TAG.sub(lambda tag: "\n" * len(tag[0]), text)
 
 
 def inline_marks(text: str) -> Iterator[Span]:
-    """Markdown's emphasis, its brackets and targets of links, and soft hyphens."""
+    """Markdown's emphasis, its brackets and targets of links, tags, colour codes, soft hyphens."""
     yield from _link_marks(text, 0, len(text))
-    yield from (match.span() for match in _INVISIBLE.finditer(text))
+    for pattern in (_INVISIBLE, _INLINE_TAG):
+        yield from (match.span() for match in pattern.finditer(text))
     opened: dict[str, Span] = {}
     for match in _EMPHASIS.finditer(text):
         mark, (start, end) = match[0], match.span()

@@ -11,7 +11,7 @@ from advsrl.annotation import MAX_WORDS, Sentence, Span
 from advsrl.lexicon import straighten
 from advsrl.text.hyphens import line_breaks_in_words
 from advsrl.text.lines import layout
-from advsrl.text.markup import inline_marks
+from advsrl.text.markup import inline_marks, with_plain_spaces
 from advsrl.text.stops import sentence_ends
 from advsrl.text.stretches import stretches
 from advsrl.text.tokenizers import tokenizer
@@ -23,7 +23,6 @@ MAX_TEXT = 1_000_000
 """The most characters in one request."""
 
 _LETTER = re.compile(r"\S[\u0300-\u036f]*|\s")  # with the accents that follow it
-_UNSEEN_SPACE = re.compile("[\ufeff\u200b]")
 
 
 class TextSplitter:
@@ -73,7 +72,7 @@ class _Prose:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        plain = _UNSEEN_SPACE.sub(" ", text)
+        plain = with_plain_spaces(text)
         self._line_starts, marks = layout(plain)
         plain = _blanked(plain, marks)
         self._plain, self._kept = _without(

@@ -114,7 +114,7 @@ def test_parquet_goes_in_and_out_with_its_types(label):
     import pyarrow.parquet as pq
 
     pq.write_table(pa.table({"id": [8, 9], "body": [None, SOLD], "stars": [1, 5]}), "a.parquet")
-    assert label("a.parquet", "--column", "body", "-o", "b.parquet").status == 0
+    assert label("a.parquet", "--column", "Body", "-o", "b.parquet").status == 0
     [row] = pq.read_table("b.parquet").to_pylist()
     assert (row["document"], row["stars"], row["agent"]) == (9, 5, "A widow")
     assert "a.parquet:1: expected a text in 'stars'" in label("a.parquet", "--column", "stars").err
@@ -196,3 +196,21 @@ def test_a_corpus_is_read_in_its_encoding_and_its_other_layers_are_safe(label):
     corpus = ["a.props", "--from", "conll2005", "--encoding", "latin-1", "--to", "jsonl"]
     assert answers(label(*corpus).out)[0]["words"] == words.split()
     assert "would be overwritten" in label(*corpus, "-o", "a.words").err
+
+
+@pytest.mark.parametrize("header", ["id, body, note", 'ID, "Body", note'])
+def test_a_header_may_have_another_case_and_spaces_after_its_commas(label, header):
+    Path("a.csv").write_text(f'{header}\n7, "We left, and they stayed.", late\n')
+    [answer] = answers(label("a.csv", "--column", "body").out)
+    assert (answer["id"], answer["note"], texts(answer)) == (
+        "7",
+        "late",
+        ["We left, and they stayed."],
+    )
+
+
+def test_a_json_list_is_one_error(label):
+    Path("a.jsonl").write_text(json.dumps([{"text": SOLD}] * 3, indent=2))
+    status, _, errors = label("a.jsonl")
+    assert status == 1
+    assert errors == "advsrl: a.jsonl:1: this is a JSON list; expected a request on each line\n"

@@ -264,3 +264,23 @@ def test_threads_share_a_splitter(language):
 def test_english_needs_no_spacy():
     code = "import sys, advsrl.text.splitter as s; s.TextSplitter('en').sentences('Hi.')"
     subprocess.run([sys.executable, "-c", f"{code}; assert 'spacy' not in sys.modules"], check=True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\x1b[1;32mWe sold it\x1b[0m. They left.\x00\x00",
+        "<p class=\"a\">We <B>sold</B>&nbsp;<a href='b.html' rel=next>it</a>.<br />They left.</p>",
+    ],
+)
+def test_what_terminals_and_web_pages_leave_in_a_text_is_no_word(text):
+    sentences = ENGLISH.sentences(text)
+    assert [" ".join(s.words) for s in sentences] == ["We sold it .", "They left ."]
+    assert all(
+        text[a:b] == w for s in sentences for w, (a, b) in zip(s.words, s.offsets, strict=True)
+    )
+
+
+def test_other_text_in_angle_brackets_stays():
+    text = "Put <name> and `<b>` where x <a and y> 2, says <bo@example.org>"
+    assert letters("".join(ENGLISH.sentence(text).words)) == letters(text)
