@@ -19,6 +19,20 @@ def without_adaptation(config: Json) -> Json:
     return config
 
 
+def without_data(config: Json) -> Json:
+    """Takes out the paths of the data, and the settings that go with that data alone."""
+    for part in ("train", "validation", "test"):
+        config.pop(f"{part}_data_path", None)
+    for key in ("validation_dataset_reader", "evaluate_on_test"):
+        config.pop(key, None)
+    config["data_loader"].get("batch_sampler", {}).pop("spread", None)
+    # The facts of the frame files are in the model's lexicon.
+    config["dataset_reader"] |= dict.fromkeys(
+        ("frames", "teacher", "taught_folder", "max_unlabelled", "unlabelled_format")
+    )
+    return config
+
+
 def spelt_out(component: str | Json) -> Json:
     """A config may give a component as its type alone."""
     return {"type": component} if isinstance(component, str) else component

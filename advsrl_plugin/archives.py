@@ -10,27 +10,18 @@ from typing import Any
 
 from allennlp.models import load_archive
 from allennlp.models.archival import Archive
-from cached_path import cached_path
 
-from advsrl.errors import InputError
 from advsrl.folders.folder import TRAINING, ModelFolder
 from advsrl.loading import is_folder, locate
 from advsrl_plugin.archive_checks import checked_config
+from advsrl_plugin.downloads import downloaded
 from advsrl_plugin.unfolding import unfold
 
 
 def download(url: str) -> Path:
     """The archive at `url`. One that was cut short, or is no archive, leaves the cache."""
-    try:
-        path = cached_path(url)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot download it ({error})", url) from error
-    try:
+    with downloaded(url) as path:
         checked_config(path, url)
-    except InputError:
-        if not url.startswith("file://"):
-            path.unlink()
-        raise
     return path
 
 

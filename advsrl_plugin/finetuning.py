@@ -10,7 +10,7 @@ from advsrl.formats import FORMATS
 from advsrl.formats.files import DataPath, find_files
 from advsrl.formats.json_checks import Json
 from advsrl.loading import locate
-from advsrl_plugin.archived_configs import spelt_out, without_adaptation
+from advsrl_plugin.archived_configs import spelt_out, without_adaptation, without_data
 from advsrl_plugin.archives import config_of
 
 
@@ -29,7 +29,7 @@ def finetuning_config(model: str, data: Data, epochs: int, rate: float) -> Json:
         raise InputError("--epochs must be at least 1, and --rate cannot be negative")
     params = Params(config_of(model))
     remove_keys_from_params(params)  # those that name pretrained weights, which the model has
-    config = without_adaptation(params.as_dict(quiet=True)) | {"type": "checked"}
+    config = without_data(without_adaptation(params.as_dict(quiet=True))) | {"type": "checked"}
     _read_new_data(config, data)
     _start_from(config, str(locate(model).absolute()), epochs, rate)
     return config
@@ -38,15 +38,10 @@ def finetuning_config(model: str, data: Data, epochs: int, rate: float) -> Json:
 def _read_new_data(config: Json, data: Data) -> None:
     if bool(data.teacher) != bool(data.unlabelled) or not (data.train or data.teacher):
         raise InputError("give labelled data, or both --teacher and --unlabelled, or all three")
-    for key in ("validation_dataset_reader", "test_data_path", "evaluate_on_test"):
-        config.pop(key, None)
     config |= {"train_data_path": data.train, "validation_data_path": data.dev}
-    config["data_loader"].get("batch_sampler", {}).pop("spread", None)
     reader = config["dataset_reader"]
     if data.format not in (None, reader["type"]):
         reader |= {"type": data.format, "options": None}
-    # The facts of the frame files are in the model's lexicon.
-    reader |= dict.fromkeys(("frames", "max_unlabelled", "unlabelled_format", "taught_folder"))
     reader["teacher"] = data.teacher
     for path in filter(None, (data.train, data.dev)):
         _check_data(path, reader, config["model"].get("task", "spans"))

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from allennlp.commands.subcommand import Subcommand
 from allennlp.common import Tqdm
-from cached_path import cached_path
 
 from advsrl.errors import InputError
 from advsrl.formats import FORMATS, rolesets
@@ -16,6 +15,7 @@ from advsrl.formats.files import drafted
 from advsrl_plugin.commands.arguments import check_new_folder, exiting_on_bad_input
 from advsrl_plugin.corpora import ewt, propbank
 from advsrl_plugin.corpora.editions import EDITIONS
+from advsrl_plugin.downloads import downloaded
 
 _SOURCES = {"propbank": ewt.PROPBANK, "treebank": ewt.TREEBANK, "frames": propbank.FRAMES}
 
@@ -87,16 +87,13 @@ def _unpack(option: str, args: argparse.Namespace, folder: Path) -> dict[str, Pa
     source = _SOURCES[option]
     if archive := getattr(args, option):
         return source.unpack(archive, folder)
-    try:
-        download = cached_path(source.url)
-    except OSError as error:
-        advice = f"fetch it another way, and name the file with --{option}"
-        raise InputError(f"cannot download it ({error}); {advice}", source.url) from None
-    try:
-        return source.unpack(download, folder)
-    except InputError:
-        download.unlink()  # the next try must not find it in the cache
-        raise InputError("the download was cut short or is wrong; try again", source.url) from None
+    advice = f"; fetch it another way, and name the file with --{option}"
+    with downloaded(source.url, advice) as download:
+        try:
+            return source.unpack(download, folder)
+        except InputError:
+            cause = "the download was cut short or is wrong; try again"
+            raise InputError(cause, source.url) from None
 
 
 def _append(document: ewt.Document, folders: dict[str, Path]) -> None:

@@ -19,7 +19,9 @@ class SrlFinetune(Subcommand):
     def add_subparser(self, parser: argparse._SubParsersAction) -> argparse.ArgumentParser:
         summary = "Train a semantic role model further, on labelled sentences or on raw text."
         command = parser.add_parser(self.name, description=summary, help=summary)
-        command.add_argument("model", help="a shipped model's name, a model folder or an archive")
+        command.add_argument(
+            "model", help="a shipped model's name, a model folder, an archive or its URL"
+        )
         command.add_argument("train", nargs="*", help="labelled files, folders or globs")
         command.add_argument("-s", "--serialization-dir", type=Path, required=True)
         command.add_argument("--dev", help="chooses the epoch and calibrates confidences")

@@ -17,7 +17,7 @@ from advsrl.folders.folder import TOKENIZER, TRAINING, WEIGHTS, write_folder
 from advsrl.folders.weights import DOWN, INT8, SCALE, UP, base_model_file, quantise
 from advsrl.formats.json_checks import Json
 from advsrl.lexicon import Lexicon
-from advsrl_plugin.archived_configs import without_adaptation
+from advsrl_plugin.archived_configs import without_adaptation, without_data
 from advsrl_plugin.data.pretrained import Pretrained
 from advsrl_plugin.export.graphs import trace
 from advsrl_plugin.models.adversarial_tagger import AdversarialTagger
@@ -139,14 +139,10 @@ def _borrowed(transformer: nn.Module, pretrained: Pretrained) -> dict[str, str]:
 
 def _config(archive: Archive, keeps_adapters: bool) -> Json:
     """The config for training the model further, without the paths of its data."""
-    config = without_adaptation(deepcopy(archive.config.as_dict(quiet=True)))
-    for key in ("train_data_path", "validation_data_path", "test_data_path"):
-        config.pop(key, None)
+    config = without_data(without_adaptation(deepcopy(archive.config.as_dict(quiet=True))))
     config["vocabulary"] = {"type": "fitted"}
-    config["data_loader"].get("batch_sampler", {}).pop("spread", None)
     config["model"] |= {"scaffold": None, "pretrained_file": None}
     reader, embedders = config["dataset_reader"], config["model"]["embedder"]["token_embedders"]
-    reader |= dict.fromkeys(("frames", "teacher", "taught_folder"))
     for name, embedder in list(embedders.items()):
         if embedder.get("type") != "transformer_words":
             del embedders[name], reader["token_indexers"][name]

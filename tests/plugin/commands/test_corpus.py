@@ -4,7 +4,7 @@ import tarfile
 import pytest
 
 from advsrl.formats.frame_files import read_facts
-from advsrl_plugin.commands import corpus
+from advsrl_plugin import downloads
 from advsrl_plugin.corpora.ewt import PROPBANK, TREEBANK
 from advsrl_plugin.corpora.propbank import FRAMES
 from tests.helpers import SHARED, needs_shared, read
@@ -134,7 +134,7 @@ def test_no_example_of_a_test_set_reaches_training(allennlp, tmp_path):
 
 def test_a_wrong_download_does_not_stay_in_the_cache(allennlp, tmp_path, monkeypatch):
     (cached := tmp_path / "cached").write_text("<html>Not found</html>")
-    monkeypatch.setattr(corpus, "cached_path", lambda url: cached)
+    monkeypatch.setattr(downloads, "cached_path", lambda url: cached)
     with pytest.raises(SystemExit, match="cut short or is wrong"):
         allennlp("srl-corpus", "propbank", tmp_path / "pb")
     assert not cached.exists()

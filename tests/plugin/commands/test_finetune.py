@@ -98,3 +98,14 @@ def test_a_scaffold_keeps_its_weights_when_new_trees_bring_new_labels(allennlp, 
     new = load_archive(tmp_path / "new/model.tar.gz").model.scaffold.state_dict()
     assert len(new["edges.0.output.bias"]) == len(old["edges.0.output.bias"]) + 1
     torch.testing.assert_close({name: new[name][: len(old[name])] for name in old}, old)
+
+
+def test_the_model_may_be_a_url(allennlp, run, archive, tmp_path, served):
+    shutil.copy(run / "model.tar.gz", tmp_path)
+    arguments = [DEV, "-s", tmp_path / "new", "--rate", 0, "--epochs", 1, "-o", FEW_BATCHES]
+    with pytest.raises(SystemExit, match=r"absent\.tar\.gz: cannot download it"):
+        allennlp("srl-finetune", f"{served}/absent.tar.gz", *arguments)
+    allennlp("srl-finetune", f"{served}/model.tar.gz", *arguments)
+    shutil.rmtree(tmp_path / "cache")
+    new = load_archive(tmp_path / "new/model.tar.gz").model
+    torch.testing.assert_close(new.encoder.state_dict(), archive.model.encoder.state_dict())
