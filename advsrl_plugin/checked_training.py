@@ -12,7 +12,7 @@ from advsrl.annotation import Sentence
 from advsrl.bio import JOINER
 from advsrl.roles import long_role
 from advsrl_plugin.data.sentence_field import SentenceField, sentence_of
-from advsrl_plugin.devices import describe, working_device
+from advsrl_plugin.devices import choose_device
 from advsrl_plugin.models.adversarial_tagger import AdversarialTagger
 
 logger = logging.getLogger(__name__)
@@ -32,9 +32,7 @@ class CheckedTraining(TrainModel):
         if trainer.get("num_epochs", 1) < 1:
             raise ConfigurationError(f"epochs must be at least 1, found {trainer['num_epochs']}")
         _replace_toy_dev(params.params)
-        if trainer.get("cuda_device") is None:
-            trainer["cuda_device"] = working_device()
-        logger.info("Training on %s", describe(trainer["cuda_device"]))
+        choose_device(trainer)
         job: Any = super().from_params(params, *arguments, **extras)
         dev_loader = job.trainer._validation_data_loader
         if isinstance(job.model, AdversarialTagger) and dev_loader is not None:

@@ -2,6 +2,7 @@
 
 import logging
 from functools import cache
+from typing import Any
 
 import torch
 
@@ -20,6 +21,13 @@ def working_device() -> int:
         logger.warning("This torch cannot run on GPU 0, so the CPU is used: %s", error)
         return -1
     return 0
+
+
+def choose_device(trainer: dict[str, Any]) -> None:
+    """Gives a trainer's config a device that works, unless it names one, and says which."""
+    if trainer.get("cuda_device") is None:
+        trainer["cuda_device"] = working_device()
+    logger.info("Training on %s", describe(trainer["cuda_device"]))
 
 
 def describe(device: int) -> str:
