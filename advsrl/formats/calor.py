@@ -99,8 +99,8 @@ def _predicate(block: Block, column: int) -> Predicate:
 
 def write(sentence: Sentence, columns: Sequence[str] = COLUMNS) -> str:
     _check_columns(columns)
-    own = {"id": word_ids(sentence), "word": sentence.words}
-    tokens = (own.get(name) or feature_column(sentence, name) for name in columns)
+    known = {"id": word_ids(sentence), "word": sentence.words}
+    tokens = (known.get(name) or feature_column(sentence, name) for name in columns)
     triggers = (_column(predicate, len(sentence.words)) for predicate in sentence.predicates or ())
     return format_block([*tokens, *triggers], tabs=True)
 

@@ -119,7 +119,9 @@ def _find_layout(sample: Sequence[Block]) -> _Layout:
     """The target column is the last that is not made of Start-End tags."""
     signatures = [_signature(block) for block in sample]
     [(kinds, _)] = Counter(signatures).most_common(1)
-    sample = [block for block, own in zip(sample, signatures, strict=True) if own == kinds]
+    sample = [
+        block for block, signature in zip(sample, signatures, strict=True) if signature == kinds
+    ]
     target = len(kinds) - 1
     has_senses = False
     if target >= 2 and kinds[target - 1] == "t":

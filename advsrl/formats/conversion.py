@@ -45,7 +45,7 @@ def _by_kind(facts: Counter[tuple[str, int]]) -> Counter[str]:
 def _facts(sentence: Sentence) -> Iterator[tuple[str, int]]:
     """A kind and a hash for each thing that `sentence` says."""
     length = len(sentence.words)
-    own: dict[str, Any] = {
+    of_sentence: dict[str, Any] = {
         "sentences' words": sentence.words,
         "sentences' domains": sentence.domain,
         "sentences' ids": None if sentence.id is None else repr(sentence.id),
@@ -55,7 +55,9 @@ def _facts(sentence: Sentence) -> Iterator[tuple[str, int]]:
         "marks of missing annotation": sentence.predicates is None or None,
         **{f"sentences' feature {name!r}": values for name, values in sentence.features.items()},
     }
-    yield from ((kind, hash((length, value))) for kind, value in own.items() if value is not None)
+    yield from (
+        (kind, hash((length, value))) for kind, value in of_sentence.items() if value is not None
+    )
     for predicate in sentence.predicates or ():
         arguments = predicate.arguments or ()
         items = [

@@ -25,7 +25,7 @@ class _Row(NamedTuple):
     side: str
     sense: str
     lines: list[list[_Run]]
-    """Pieces that overlap earlier ones go on a further line."""
+    """Parts that overlap earlier ones go on a further line."""
     differs: bool
     """Whether the sense does."""
 
@@ -53,18 +53,18 @@ def _propositions(sentence: Sentence, predicted: Sentence | None) -> list[list[_
     return [[_row("gold", words, a, b), _row("predicted", words, b, a)] for a, b in pairs]
 
 
-def _row(side: str, words: Sequence[str], own: Predicate | None, other: Predicate | None) -> _Row:
-    if own is None:
+def _row(side: str, words: Sequence[str], shown: Predicate | None, other: Predicate | None) -> _Row:
+    if shown is None:
         return _Row(side, "no predicate", [], differs=True)
     shared = {(long_role(p.role), p.start, p.end) for p in other.parts()} if other else set()
     lines: list[list[Argument]] = []
-    for part in own.parts():
+    for part in shown.parts():
         if not (line := next((x for x in lines if x[-1].end <= part.start), [])):
             lines.append(line)
         line.append(part)
     runs = [list(_runs(words, line, shared)) for line in lines]
-    other_sense = bool(other and own.sense and other.sense and own.sense != other.sense)
-    return _Row(side, own.sense or own.lemma or words[own.position], runs, other_sense)
+    other_sense = bool(other and shown.sense and other.sense and shown.sense != other.sense)
+    return _Row(side, shown.sense or shown.lemma or words[shown.position], runs, other_sense)
 
 
 def _runs(words: Sequence[str], parts: Sequence[Argument], shared: set) -> Iterator[_Run]:

@@ -67,6 +67,6 @@ def test_a_failure_stays_with_its_request():
 
 @given(st.lists(st.lists(st.integers(1, 3), max_size=6), max_size=5), st.integers(1, 3))
 def test_each_request_gets_its_own_sentences_in_order(lengths, threads):
-    jobs = [sentences(str(n), *own) for n, own in enumerate([[1], *lengths])]
+    jobs = [sentences(str(n), *sizes) for n, sizes in enumerate([[1], *lengths])]
     results = [future.result() for future in run(*jobs, threads=threads)[1]]
     assert results == [[replace(s, predicates=()) for s in job] for job in jobs]
