@@ -10,9 +10,11 @@ from tqdm import tqdm
 from advsrl.formats.files import drafted
 from advsrl_plugin.commands.arguments import check_new_folder, exiting_on_bad_input
 from advsrl_plugin.comparison.experiment import Experiment
-from advsrl_plugin.comparison.runner import run_all
-from advsrl_plugin.comparison.store import SUMMARY, read_json, write_json
+from advsrl_plugin.comparison.provenance import current_code
+from advsrl_plugin.comparison.runner import run_all, settle_other_code
+from advsrl_plugin.comparison.store import PREDICATES, SUMMARY, read_json, write_json
 from advsrl_plugin.comparison.summary import markdown, summarise
+from advsrl_plugin.comparison.survey import survey_all
 
 
 @Subcommand.register("srl-compare")
@@ -31,6 +33,12 @@ class SrlCompare(Subcommand):
             help="a string argument of the experiment, such as a data path",
         )
         command.add_argument("--jobs", type=positive, default=1, help="runs at once")
+        command.add_argument(
+            "--other-code",
+            choices=["refuse", "retrain", "mix"],
+            default="refuse",
+            help="what to do if other code or library versions made runs in the folder",
+        )
         command.set_defaults(func=_run)
         return command
 
@@ -55,16 +63,19 @@ def _run(args: argparse.Namespace) -> None:
         read_json(folder / SUMMARY)
     else:
         check_new_folder(folder)
-        folder.mkdir(parents=True, exist_ok=True)
+    surveys = survey_all(experiment)
+    settle_other_code(jobs, folder, current_code(args.include_package), args.other_code)
+    folder.mkdir(parents=True, exist_ok=True)
 
     def update() -> str:
-        summary = summarise(experiment, jobs, folder)
+        summary = summarise(experiment, jobs, surveys, folder)
         write_json(folder / SUMMARY, summary, indent=2)
         with drafted(folder / "comparison.md") as draft:
             draft.write_text(text := markdown(summary), encoding="utf-8")
         return text
 
     table, failures = update(), 0
+    write_json(folder / PREDICATES, {"variants": {n: s.predicates for n, s in surveys.items()}})
     for job, failure in run_all(jobs, folder, args.jobs, args.include_package):
         if failure:
             tqdm.write(f"{job.variant} seed {job.seed} failed: {failure}", sys.stderr)

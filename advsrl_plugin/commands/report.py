@@ -14,6 +14,11 @@ class SrlReport(Subcommand):
         summary = "Analyse the runs of srl-compare, on one HTML page."
         command = parser.add_parser(self.name, description=summary, help=summary)
         command.add_argument("folder", type=Path, help="the serialization dir of srl-compare")
+        command.add_argument(
+            "--gap-from",
+            metavar="TEST",
+            help="the test set that the others' gaps are measured from; by default the easiest",
+        )
         command.set_defaults(func=_run)
         return command
 
@@ -23,4 +28,5 @@ def _run(args: argparse.Namespace) -> None:
     # Here, so that no other command waits for Matplotlib.
     from advsrl_plugin.comparison.report import write_report
 
-    print(f"Wrote {write_report(args.folder)}, and its figures in {args.folder / 'figures'}")
+    page = write_report(args.folder, args.gap_from)
+    print(f"Wrote {page}, with its files in {args.folder / 'figures'} and {args.folder / 'tables'}")

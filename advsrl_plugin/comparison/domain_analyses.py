@@ -11,9 +11,8 @@ from advsrl.lexicon import lemma_of
 from advsrl_plugin.comparison.breakdowns import by_predicate
 from advsrl_plugin.comparison.probe import probe
 from advsrl_plugin.comparison.score_analyses import part_scores
-from advsrl_plugin.comparison.sections import Panel, Section, Table
+from advsrl_plugin.comparison.sections import Cell, Number, Panel, Section, Table, points
 from advsrl_plugin.comparison.store import Comparison, Run
-from advsrl_plugin.comparison.summary import points
 from advsrl_plugin.comparison.training_data import label_counts
 
 _COMMONEST_LABELS = 12
@@ -29,14 +28,14 @@ def label_distribution(comparison: Comparison) -> Section:
             own = domains.setdefault(f"{test}: {sentence.domain}", Counter())
             own.update(label_counts([sentence], result["task"]))
     labels = [name for name, _ in sum(domains.values(), Counter()).most_common(_COMMONEST_LABELS)]
-    rows = [
-        [domain, str(own.total()), *(points(own[label] / own.total()) for label in labels)]
+    rows: Table = [
+        [domain, own.total(), *(points(own[label] / own.total()) for label in labels)]
         for domain, own in domains.items()
         if own
     ]
     kind = "Frames" if result["task"] == "frames" else "Roles"
     explanation = f"The commonest {kind.lower()}, in percent of each domain's."
-    tables = {"": [["domain", "all", *labels], *rows]}
+    tables: dict[str, Table] = {"": [["domain", "all", *labels], *rows]}
     return Section("labels", f"{kind} by domain", explanation, tables=tables)
 
 
@@ -49,11 +48,11 @@ def _clustered(comparison: Comparison) -> Iterator[tuple[str, Run]]:
 def clusters(comparison: Comparison) -> Section:
     tables: dict[str, Table] = {}
     for variant, run in _clustered(comparison):
-        rows = [["cluster", "sentences", "typical words", "gold domains"]]
+        rows: list[list[Cell]] = [["cluster", "sentences", "typical words", "gold domains"]]
         for cluster in run.result["training_data"]["clusters"]:
             size = (domains := Counter(cluster["domains"])).total()
             shares = ", ".join(f"{name} {n / size:.0%}" for name, n in domains.most_common(6))
-            rows.append([str(cluster["id"]), str(size), " ".join(cluster["words"]), shares])
+            rows.append([cluster["id"], size, " ".join(cluster["words"]), shares])
         if rows not in tables.values():
             tables[variant] = rows
     explanation = "The training sentences, as k-means grouped them. Equal groupings are shown once."
@@ -81,7 +80,8 @@ def divergences(run: Run, test: str) -> dict[str, float]:
 
 def gain_by_divergence(comparison: Comparison) -> Section:
     by_lemma = by_predicate(lambda sentence, predicate: lemma_of(predicate))
-    panels, rows = [], []
+    panels = []
+    rows: list[list[Cell]] = []
     for test in comparison.tests:
         series = {}
         for variant, run in _clustered(comparison):
@@ -94,13 +94,14 @@ def gain_by_divergence(comparison: Comparison) -> Section:
                 for runs in sides
             )
             gains = {x: 100 * (ours[x] - theirs[x]) for x in apart if x in ours and x in theirs}
-            series[variant] = [(apart[lemma], gain) for lemma, gain in gains.items()]
-            varies = all(len(set(axis)) > 1 for axis in zip(*series[variant], strict=True))
-            rho = f"{spearmanr(series[variant])[0]:+.2f}" if varies and len(gains) > 2 else ""
+            units = [(apart[lemma], gain) for lemma, gain in gains.items()]
+            series[variant] = [[unit] for unit in units]
+            varies = all(len(set(axis)) > 1 for axis in zip(*units, strict=True))
+            rho = Number(spearmanr(units)[0], spec="+.2f") if varies and len(gains) > 2 else ""
             most = ", ".join(
                 f"{x} {gains[x]:+.1f}" for x in sorted(gains, key=apart.__getitem__)[:-6:-1]
             )
-            rows.append([test, variant, str(len(gains)), rho, most])
+            rows.append([test, variant, len(gains), rho, most])
         if series:
             panels.append(Panel(test, "divergence (bits)", "gain in F1", series, joined=False))
     head = ["test", "variant", "units", "Spearman", "gains of the most divergent"]
@@ -110,7 +111,7 @@ def gain_by_divergence(comparison: Comparison) -> Section:
         " frame F1 for frames, and else in F1."
     )
     needs = f"a variant with clusters, and units with {_FEWEST_USES} uses in training and in a test"
-    tables = {"": [head, *rows]} if rows else {}
+    tables: dict[str, Table] = {"": [head, *rows]} if rows else {}
     return Section("divergence", "Gain against divergence", explanation, panels, tables, needs)
 
 

@@ -17,6 +17,7 @@ from advsrl.formats.files import DataPath, find_files
 from advsrl.formats.json_checks import Json, check_keys, require
 
 _NAME = re.compile(r"[^\W_][\w.+-]*")  # names become folders, and cells of a table
+_EVERY_CONFIG_HAS = {"dataset_reader", "train_data_path"}
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Experiment:
     """What each variant is compared with. A baseline itself is not a key."""
     tests: Mapping[str, DataPath]
     seeds: list[int]
+    allow_overlap: list[str]
+    """The test sets that may share any number of sentences with what the variants read."""
 
     @classmethod
     def from_file(cls, path: Path, arguments: Mapping[str, str]) -> Experiment:
@@ -49,10 +52,11 @@ class Experiment:
 
     @classmethod
     def _from_json(cls, data: Any) -> Experiment:
-        check_keys(data, {"variants", "baseline", "baselines", "tests", "seeds"}, "an experiment")
+        keys = {"variants", "baseline", "baselines", "tests", "seeds", "allow_overlap"}
+        check_keys(data, keys, "an experiment")
         variants, tests = _named(data, "variants"), _named(data, "tests")
         for name, config in variants.items():
-            if not (isinstance(config, dict) and "train_data_path" in config):
+            if not (isinstance(config, dict) and config.keys() >= _EVERY_CONFIG_HAS):
                 raise ValueError(f"the variant {name!r} is not a training config: {quote(config)}")
         own = require(data, "baselines", dict) if "baselines" in data else {}
         baseline = require(data, "baseline", str)
@@ -61,31 +65,24 @@ class Experiment:
                 raise ValueError(f"{quote(name)} is not a variant; they are {', '.join(variants)}")
         references = {baseline, *own.values()}
         baselines = {name: baseline for name in variants if name not in references} | own
-        return cls(variants, baselines, tests, _seeds(data.get("seeds", 3)))
+        allowed = require(data, "allow_overlap", list) if "allow_overlap" in data else []
+        for name in allowed:
+            if not (isinstance(name, str) and name in tests):
+                raise ValueError(f"{quote(name)} is not a test set; they are {', '.join(tests)}")
+        return cls(variants, baselines, tests, _seeds(data.get("seeds", 3)), allowed)
 
     def jobs(self) -> list[Job]:
         """Seed by seed, so that whatever is done can be paired. Fails if any data is missing."""
-        for config in self.variants.values():
-            _check_tests(config.get("dataset_reader", {}), self.tests)
         return [self._job(name, seed) for seed in self.seeds for name in self.variants]
 
     def _job(self, variant: str, seed: int) -> Job:
         seeds = dict.fromkeys(("random_seed", "numpy_seed", "pytorch_seed"), seed)
         config: Json = {**self.variants[variant], **seeds}
-        reader = config.get("dataset_reader", {}).get("type")
+        reader = config["dataset_reader"].get("type")
         data = [config["train_data_path"], config.get("validation_data_path")]
         training = _digest(config, *_contents(data, reader))
         whole = _digest(training, self.tests, *_contents(self.tests, reader))
         return Job(variant, seed, config, self.tests, training, whole)
-
-
-def _check_tests(reader: Json, tests: Mapping[str, DataPath]) -> None:
-    """A test set in the wrong format would otherwise show only after each training."""
-    if layout := FORMATS.get(reader.get("type", "")):
-        for name, path in tests.items():
-            sentences = layout.with_options(**reader.get("options") or {}).read(path)
-            if not any(sentence.is_labelled for sentence in sentences):
-                raise InputError(f"the test set {name!r} has no labelled predicates", str(path))
 
 
 def _named(data: Json, key: str) -> Json:

@@ -3,37 +3,50 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 import numpy as np
 
-from advsrl_plugin.comparison import breakdowns
-from advsrl_plugin.comparison.sections import Panel, Points, Section, Table
+from advsrl_plugin.comparison import breakdowns, gap
+from advsrl_plugin.comparison.sections import (
+    Cell,
+    Curve,
+    Panel,
+    Section,
+    Table,
+    points,
+    signed_points,
+    without_empty_columns,
+)
 from advsrl_plugin.comparison.store import Comparison, Run
-from advsrl_plugin.comparison.summary import CAPTION, points, table
+from advsrl_plugin.comparison.summary import CAPTION, table
+
+_BANDS = "A line is the mean over seeds, and its band spans the seeds from lowest to highest."
 
 
-def means[Key](runs: Iterable[Mapping[Key, float]]) -> dict[Key, float]:
-    """Each key's mean over the runs that have it."""
+def by_key[Key](runs: Iterable[Mapping[Key, float]]) -> dict[Key, list[float]]:
+    """Each key's values in the runs that have it."""
     values = defaultdict(list)
     for run in runs:
         for key, value in run.items():
             values[key].append(value)
-    return {key: float(np.mean(own)) for key, own in values.items()}
+    return dict(values)
+
+
+def part_scores_by_seed(
+    runs: Iterable[Run], test: str, parts: breakdowns.Parts, level: str = ""
+) -> dict[str, list[float]]:
+    return by_key(
+        breakdowns.score_parts(run.result["task"], run.pairs(test), parts, level) for run in runs
+    )
 
 
 def part_scores(
     runs: Iterable[Run], test: str, parts: breakdowns.Parts, level: str = ""
 ) -> dict[str, float]:
     """The mean over `runs`."""
-    return means(
-        breakdowns.score_parts(
-            run.result["task"],
-            zip(run.sentences(test, "gold"), run.sentences(test, "predicted"), strict=True),
-            parts,
-            level,
-        )
-        for run in runs
-    )
+    scores = part_scores_by_seed(runs, test, parts, level)
+    return {name: float(np.mean(seeds)) for name, seeds in scores.items()}
 
 
 def results(comparison: Comparison) -> Section:
@@ -41,16 +54,17 @@ def results(comparison: Comparison) -> Section:
 
 
 def precision_and_recall(comparison: Comparison) -> Section:
-    def curve(variant: str, test: str) -> Points:
-        mean = means(r.result["tests"][test]["metrics"] for r in comparison.runs[variant].values())
-        deltas = [key.partition("@")[2] for key in mean if key.startswith("_precision@")]
+    def curve(variant: str, test: str) -> Curve:
+        seeds = [run.result["tests"][test]["metrics"] for run in comparison.runs[variant].values()]
+        deltas = [key.partition("@")[2] for key in seeds[0] if key.startswith("_precision@")]
         return [
-            (100 * mean[f"_recall@{delta}"], 100 * mean[f"_precision@{delta}"])
+            [(100 * seed[f"_recall@{delta}"], 100 * seed[f"_precision@{delta}"]) for seed in seeds]
             for delta in sorted(deltas, key=float)
         ]
 
     keys = ("precision", "recall", "f1", "fmax")
-    panels, tables = [], {}
+    panels = []
+    tables: dict[str, Table] = {}
     for test in comparison.tests:
         curves = {variant: curve(variant, test) for variant in comparison.runs}
         panels.append(Panel(test, "recall", "precision", curves))
@@ -58,8 +72,8 @@ def precision_and_recall(comparison: Comparison) -> Section:
         rows = ([variant, *(points(own[key]) for key in keys)] for variant, own in scores.items())
         tables[test] = [["variant", "precision", "recall", "F1", "Fmax"], *rows]
     explanation = (
-        "Each point is one delta, as a mean over seeds. Fmax is the best point of a run's curve. It"
-        " is chosen on the test set's answers, so it flatters: F1 is at the delta chosen on dev."
+        f"Each point is one delta. {_BANDS} Fmax is the best point of a run's curve. It is chosen"
+        " on the test set's answers, so it flatters: F1 is at the delta chosen on dev."
     )
     return Section("precision_recall", "Precision and recall", explanation, panels, tables)
 
@@ -83,7 +97,7 @@ def complexity(comparison: Comparison) -> Section:
             if len(scores[0]) == len(names):
                 rows += [[name, *(points(own.get(name)) for own in scores)] for name in names]
         if rows:
-            tables[test] = [["", *comparison.runs], *rows]
+            tables[test] = [["kind", *comparison.runs], *rows]
     explanation = (
         "F1 of the arguments, as a mean over seeds, by their role and by their predicate's word"
         " class and place in the tree. A contrast is shown where the test set has both its sides."
@@ -93,15 +107,55 @@ def complexity(comparison: Comparison) -> Section:
 
 
 def sentence_length(comparison: Comparison) -> Section:
-    def line(variant: str, test: str) -> Points:
-        scores = part_scores(comparison.runs[variant].values(), test, breakdowns.by_length)
-        return [(name, 100 * scores[name]) for name in breakdowns.LENGTHS if name in scores]
+    def line(variant: str, test: str) -> Curve:
+        scores = part_scores_by_seed(comparison.runs[variant].values(), test, breakdowns.by_length)
+        lengths = (name for name in breakdowns.LENGTHS if name in scores)
+        return [[(name, 100 * score) for score in scores[name]] for name in lengths]
 
     panels = [
         Panel(test, "words", "F1", {variant: line(variant, test) for variant in comparison.runs})
         for test in comparison.tests
     ]
-    return Section("length", "Sentence length", "The mean over seeds.", panels)
+    return Section("length", "Sentence length", _BANDS, panels)
+
+
+def gap_between_tests(comparison: Comparison, reference: str | None = None) -> Section:
+    """From the test set `reference`: by default, the one on which the variants score highest."""
+    scores = [comparison.summary["variants"][variant]["tests"] for variant in comparison.runs]
+    reference = reference or max(comparison.tests, key=lambda t: sum(s[t]["f1"] for s in scores))
+
+    @cache
+    def tallies(variant: str, test: str) -> np.ndarray:
+        uses, runs = comparison.predicates.get(variant, {}), comparison.runs[variant].values()
+        return np.stack([gap.tally(run.result["task"], run.pairs(test), uses) for run in runs])
+
+    def row(variant: str, test: str) -> list[Cell]:
+        split = gap.split_gap(tallies(variant, reference), tallies(variant, test))
+        return [
+            *(variant, signed_points(*split.whole), signed_points(*split.length)),
+            signed_points(*split.rarity) if variant in comparison.predicates else "",
+            *(signed_points(*split.rest), points(split.unmatched or None)),
+        ]
+
+    head = ["variant", f"below {reference}", "sentence length", "rare predicates", "the rest"]
+    tables = {
+        test: without_empty_columns(
+            [[*head, "unmatched %"], *(row(v, test) for v in comparison.runs)]
+        )
+        for test in comparison.tests
+        if test != reference
+    }
+    explanation = (
+        f"How many points of F1 each test set lies below {reference}, in parts that add up, with"
+        f" 95% intervals. A part is what {reference} loses when it is weighted to have the other"
+        " set's sentence lengths, or its shares of predicates that training has never, up to 9"
+        " times, up to 99 times and more often. The rest is all else, such as the domain and"
+        f" the annotators' habits. Unmatched predicates are of a length and frequency that"
+        f" {reference} lacks, so they fall to the rest."
+    )
+    if not comparison.predicates:
+        explanation += " Run srl-compare on this folder again to add the part of rare predicates."
+    return Section("gap", "The gap between test sets", explanation, (), tables, "two test sets")
 
 
 def unlabelled_amount(comparison: Comparison) -> Section:
@@ -111,13 +165,16 @@ def unlabelled_amount(comparison: Comparison) -> Section:
         if comparison.summary["variants"][variant]["unlabelled_sentences"]:
             alike = [config[key] for key in ("model", "trainer", "data_loader")]
             alike += config["train_data_path"]["labelled"], comparison.baselines.get(variant)
-            alike.append(config["dataset_reader"].get("token_indexers"))
+            alike += map(config["dataset_reader"].get, ("token_indexers", "teacher"))
             families[json.dumps(alike)].append(variant)
 
-    def line(family: list[str], test: str) -> Points:
+    def line(family: list[str], test: str) -> Curve:
         baseline = comparison.baselines.get(family[0])
         variants = [comparison.summary["variants"][v] for v in {*family, baseline} - {None}]
-        return sorted((v["unlabelled_sentences"], 100 * v["tests"][test]["f1"]) for v in variants)
+        return sorted(
+            [(v["unlabelled_sentences"], 100 * f1) for f1 in v["tests"][test]["f1_by_seed"]]
+            for v in variants
+        )
 
     varied = [family for family in families.values() if len(family) > 1]
     panels = [
@@ -125,16 +182,16 @@ def unlabelled_amount(comparison: Comparison) -> Section:
         for test in comparison.tests
         if varied
     ]
-    explanation = "One model with more and more target text, starting from its baseline."
+    explanation = f"One model with more and more target text, starting from its baseline. {_BANDS}"
     needs = "variants that differ only in how much unlabelled text they read"
     return Section("unlabelled", "Amount of unlabelled text", explanation, panels, needs=needs)
 
 
 def training(comparison: Comparison) -> Section:
-    def line(variant: str, key: str) -> Points:
+    def line(variant: str, key: str) -> Curve:
         runs = (run.result["epochs"] for run in comparison.runs[variant].values())
-        mean = means({e["epoch"]: e[key] for e in epochs if key in e} for epochs in runs)
-        return [(epoch + 1, 100 * value) for epoch, value in mean.items()]
+        values = by_key({e["epoch"]: e[key] for e in epochs if key in e} for epochs in runs)
+        return [[(epoch + 1, 100 * value) for value in values[epoch]] for epoch in sorted(values)]
 
     shown = {
         "validation_fmax": ("tagger", "dev Fmax"),
@@ -145,7 +202,5 @@ def training(comparison: Comparison) -> Section:
     for key, (title, y_label) in shown.items():
         if lines := {variant: own for variant in comparison.runs if (own := line(variant, key))}:
             panels.append(Panel(title, "epoch", y_label, lines))
-    explanation = (
-        "The mean over seeds. A discriminator that is fooled does no better than guessing."
-    )
+    explanation = f"{_BANDS} A discriminator that is fooled does no better than guessing."
     return Section("training", "Through training", explanation, panels, needs="dev data")

@@ -18,18 +18,23 @@ def f1(counts: np.ndarray) -> np.ndarray:
 
 
 def paired_difference(variant: np.ndarray, baseline: np.ndarray) -> Difference:
-    """Both are counts of the same seeds and sentences, (seeds, sentences, 3).
+    """Both are counts of the same seeds and sentences, (seeds, sentences, 3)."""
+    sentences = variant.shape[1]
+    influences = (_influence(variant) - _influence(baseline)).mean(axis=0)
+    by_sentence = sentences * influences.var(ddof=1) if sentences > 1 else 0
+    return with_interval(f1(variant.sum(axis=1)) - f1(baseline.sum(axis=1)), by_sentence, sentences)
 
-    The variance between seeds and that from the choice of sentences add up, and Student's t takes
-    Welch and Satterthwaite's degrees of freedom. A bootstrap over three seeds would be too sure.
+
+def with_interval(differences: np.ndarray, by_sentence: float, sentences: int) -> Difference:
+    """From each seed's difference, and the variance of their mean over the choice of sentences.
+
+    That and the variance between seeds add up, and Student's t takes Welch and Satterthwaite's
+    degrees of freedom. A bootstrap over three seeds would be too sure.
     """
-    seeds, sentences, _ = variant.shape
-    differences = f1(variant.sum(axis=1)) - f1(baseline.sum(axis=1))
-    mean = float(differences.mean())
+    seeds, mean = len(differences), float(differences.mean())
     if min(seeds, sentences) < 2:
         return Difference(mean, None)
     by_seed = differences.var(ddof=1) / seeds
-    by_sentence = sentences * (_influence(variant) - _influence(baseline)).mean(axis=0).var(ddof=1)
     if not (variance := by_seed + by_sentence):
         return Difference(mean, (mean, mean))
     freedom = variance**2 / (by_seed**2 / (seeds - 1) + by_sentence**2 / (sentences - 1))

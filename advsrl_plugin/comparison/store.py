@@ -13,9 +13,11 @@ from advsrl.errors import InputError, quote
 from advsrl.formats import srl_jsonl
 from advsrl.formats.files import drafted
 from advsrl.formats.json_checks import Json, parse_line
+from advsrl_plugin.comparison.provenance import UNRECORDED
 
 VERSION = 1
 SUMMARY = "comparison.json"
+PREDICATES = "predicates.json"
 
 
 def write_json(path: Path, data: Json, indent: int | None = None) -> None:
@@ -40,12 +42,30 @@ class Run:
         self.folder = comparison / "runs" / variant / f"seed-{seed}"
         self.training, self.log = self.folder / "training", self.folder / "log.txt"
         self.result_file = self.folder / "result.json"
+        self.code_file = self.folder / "code.json"
+        # Each holds the fingerprint of the training that it speaks of.
+        self.started, self.finished = self.folder / ".started", self.folder / ".finished"
         self.sentences = cache(self._sentences)
 
     def is_done(self, fingerprint: str) -> bool:
         return (
             self.result_file.exists() and read_json(self.result_file)["fingerprint"] == fingerprint
         )
+
+    def is_trained(self, fingerprint: str) -> bool:
+        return _holds(self.finished, fingerprint) and (self.training / "model.tar.gz").exists()
+
+    def can_recover(self, fingerprint: str) -> bool:
+        return _holds(self.started, fingerprint) and any(self.training.glob("training_state_*.th"))
+
+    def codes(self) -> list[Json]:
+        """All the code that has worked on the run: it may have been resumed, or scored again."""
+        return read_json(self.code_file)["codes"] if self.code_file.exists() else [UNRECORDED]
+
+    def forget(self) -> None:
+        """Makes the run start from nothing."""
+        for file in (self.result_file, self.finished, self.started):
+            file.unlink(missing_ok=True)
 
     @cached_property
     def result(self) -> Json:
@@ -54,6 +74,10 @@ class Run:
     def _sentences(self, test: str, side: str) -> list[Sentence]:
         """`side` is `gold` or `predicted`."""
         return list(srl_jsonl.read(self.folder / f"{test}.{side}.jsonl.gz"))
+
+    def pairs(self, test: str) -> list[tuple[Sentence, Sentence]]:
+        sides = self.sentences(test, "gold"), self.sentences(test, "predicted")
+        return list(zip(*sides, strict=True))
 
     def write_sentences(self, test: str, side: str, sentences: Iterable[Sentence]) -> None:
         with gzip.open(self.folder / f"{test}.{side}.jsonl.gz", "wt", encoding="utf-8") as file:
@@ -65,6 +89,10 @@ class Run:
 
     def write_features(self, test: str, features: np.ndarray) -> None:
         np.save(self.folder / f"{test}.features.npy", features.astype(np.float16))
+
+
+def _holds(marker: Path, fingerprint: str) -> bool:
+    return marker.exists() and marker.read_text() == fingerprint
 
 
 class Comparison:
@@ -88,6 +116,8 @@ class Comparison:
         }
         if not self.runs:
             raise InputError("no run has finished", folder)
+        counted = folder / PREDICATES  # earlier releases did not write it
+        self.predicates: Json = read_json(counted)["variants"] if counted.exists() else {}
 
     def first(self, variant: str | None = None) -> Run:
         """For what is the same in all runs, of the variant or of the comparison."""

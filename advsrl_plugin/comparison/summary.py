@@ -8,13 +8,24 @@ import numpy as np
 from advsrl.errors import InputError
 from advsrl.formats.json_checks import Json
 from advsrl_plugin.comparison.experiment import Experiment, Job
+from advsrl_plugin.comparison.sections import (
+    Cell,
+    Table,
+    points,
+    signed_points,
+    without_empty_columns,
+)
 from advsrl_plugin.comparison.statistics import f1, paired_difference
 from advsrl_plugin.comparison.store import Run
+from advsrl_plugin.comparison.survey import Survey
+from advsrl_plugin.comparison.verdicts import cautions, verdicts
 
 Runs = Mapping[int, Run]
 
 
-def summarise(experiment: Experiment, jobs: Sequence[Job], folder: Path) -> Json:
+def summarise(
+    experiment: Experiment, jobs: Sequence[Job], surveys: Mapping[str, Survey], folder: Path
+) -> Json:
     """Of the runs that are done. Variants that read target text come last, baselines first."""
     done: dict[str, dict[int, Run]] = {name: {} for name in experiment.variants}
     for job in jobs:
@@ -33,6 +44,7 @@ def summarise(experiment: Experiment, jobs: Sequence[Job], folder: Path) -> Json
             "dev_fmax": _mean([r["metrics"].get("best_validation_fmax") for r in results]),
             "kept_epochs": [r["metrics"].get("best_epoch") for r in results],
             "kept_lambdas": [r["metrics"].get("best_validation_lambda") for r in results],
+            "overlap": surveys[name].overlap,
             "tests": {
                 test: _scores(test, runs, done.get(baseline or "", {}))
                 for test in experiment.tests
@@ -42,7 +54,23 @@ def summarise(experiment: Experiment, jobs: Sequence[Job], folder: Path) -> Json
     order = sorted(
         variants, key=lambda n: (variants[n]["unlabelled_sentences"], n in experiment.baselines)
     )
-    return {"tests": list(experiment.tests), "variants": {name: variants[name] for name in order}}
+    return {
+        "tests": list(experiment.tests),
+        "variants": {name: variants[name] for name in order},
+        "code": _codes(done),
+    }
+
+
+def _codes(done: Mapping[str, Runs]) -> list[Json]:
+    """Each code that has worked on a finished run, with those runs and their devices."""
+    codes: dict[str, Json] = {}
+    for name, runs in done.items():
+        for seed, run in runs.items():
+            for code in run.codes():
+                entry = codes.setdefault(repr(code), code | {"runs": [], "devices": []})
+                entry["runs"].append(f"{name}/seed-{seed}")
+                entry["devices"] = sorted({*entry["devices"], run.result.get("device")} - {None})
+    return list(codes.values())
 
 
 def _scores(test: str, runs: Runs, baseline: Runs) -> Json:
@@ -72,44 +100,31 @@ def _mean(values: Sequence[float | None]) -> float | None:
     return sum(known) / len(known) if known else None
 
 
-def table(summary: Json) -> list[list[str]]:
+def table(summary: Json) -> Table:
     """A head and a row for each variant, in points of F1."""
-    head = ["variant", "against", "seeds", "target sentences", "dev Fmax"]
-    rows = [head + [cell for test in summary["tests"] for cell in (test, "difference")]]
+    head: list[Cell] = ["variant", "against", "seeds", "target sentences", "dev Fmax"]
+    rows = [head + [cell for test in summary["tests"] for cell in (test, f"{test} difference")]]
     for name, variant in summary["variants"].items():
-        done, missing = len(variant["seeds"]), len(variant["missing_seeds"])
-        seeds = f"{done} of {done + missing}" if missing else str(done)
-        unlabelled = str(variant["unlabelled_sentences"] or "")
-        row = [name, variant["baseline"] or "", seeds, unlabelled, points(variant["dev_fmax"])]
+        row = [name, variant["baseline"] or "", len(variant["seeds"])]
+        row += [variant["unlabelled_sentences"] or "", points(variant["dev_fmax"])]
         for test in summary["tests"]:
             scores = variant["tests"].get(test, {})
-            spread = "" if scores.get("f1_sd") is None else f" ± {points(scores['f1_sd'])}"
-            row += [points(scores.get("f1")) + spread, _difference(scores.get("difference"))]
+            gain = scores.get("difference")
+            row.append(points(scores.get("f1"), scores.get("f1_sd")))
+            row.append(signed_points(gain["mean"], gain["interval"]) if gain else "")
         rows.append(row)
-    return rows
+    return without_empty_columns(rows)
 
 
 def markdown(summary: Json) -> str:
     head, *rows = table(summary)
-    lines = [f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows)]
-    variants = summary["variants"].items()
-    idle = ", ".join(name for name, variant in variants if 0 in variant["kept_lambdas"])
-    notes = [f"A run of these kept an epoch with lambda 0, so without an adversary: {idle}."]
-    return "\n".join([*lines, "", CAPTION, *notes * bool(idle), ""])
+    lines = [f"| {' | '.join(map(str, row))} |" for row in (head, ["---"] * len(head), *rows)]
+    said = [f"- **{word}.** {sentence}" for word, sentence in verdicts(summary)]
+    warned = [f"Caution: {caution}" for caution in cautions(summary)]
+    return "\n\n".join(filter(None, ["\n".join(said), *warned, "\n".join(lines), CAPTION])) + "\n"
 
 
 CAPTION = (
     "F1 at the delta chosen on dev, as mean ± standard deviation over seeds. Differences are paired"
     " by seed, with a 95% interval over seeds and sentences."
 )
-
-
-def points(fraction: float | None) -> str:
-    return "" if fraction is None else f"{100 * fraction:.1f}"
-
-
-def _difference(difference: Json | None) -> str:
-    if difference is None:
-        return ""
-    bounds = ", ".join(f"{100 * bound:+.1f}" for bound in difference["interval"] or ())
-    return f"{100 * difference['mean']:+.1f}" + (f" [{bounds}]" if bounds else "")

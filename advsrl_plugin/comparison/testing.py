@@ -12,20 +12,22 @@ from allennlp.models import load_archive
 from advsrl.annotation import Sentence
 from advsrl.formats.json_checks import Json
 from advsrl.scoring import SCORERS
+from advsrl_plugin import devices
 from advsrl_plugin.comparison.breakdowns import count
 from advsrl_plugin.comparison.experiment import Job
+from advsrl_plugin.comparison.sources import training_sentences
 from advsrl_plugin.comparison.store import Run
 from advsrl_plugin.comparison.training_data import cluster_of, describe
 from advsrl_plugin.data.sampler import PropositionTokenSampler
 from advsrl_plugin.data.sentence_field import as_batch, sentence_of
 from advsrl_plugin.data.sentence_reader import SentenceReader
-from advsrl_plugin.devices import working_device
 from advsrl_plugin.models.adversarial_tagger import AdversarialTagger
 
 
 def evaluate(job: Job, run: Run) -> Json:
     """Writes the sentences and features, and returns the run's result."""
-    device = job.config["trainer"].get("cuda_device", working_device())
+    if (device := job.config["trainer"].get("cuda_device")) is None:
+        device = devices.working_device()
     archive = load_archive(run.training / "model.tar.gz", device)
     model, reader = cast(AdversarialTagger, archive.model.eval()), archive.validation_dataset_reader
     reader.max_instances = None  # it is meant for the training data
@@ -45,15 +47,15 @@ def evaluate(job: Job, run: Run) -> Json:
             "counts": [count(task, [pair]) for pair in zip(gold, predicted, strict=True)],
             "clusters": cluster and [cluster(sentence) for sentence in gold],
         }
-    training = map(sentence_of, archive.dataset_reader.read(job.config["train_data_path"]))
     epochs = (json.loads(file.read_text()) for file in run.training.glob("metrics_epoch_*.json"))
     return {
         "fingerprint": job.fingerprint,
         "config": job.config,
+        "device": devices.describe(device),
         "task": task,
         "metrics": json.loads((run.training / "metrics.json").read_text()),
         "epochs": sorted(epochs, key=lambda metrics: metrics["epoch"]),
-        "training_data": describe(list(training), task, cluster, model.vocab),
+        "training_data": describe(training_sentences(job.config), task, cluster, model.vocab),
         "tests": tests,
     }
 
@@ -67,7 +69,7 @@ def _label(
 
     def note(encoder: object, inputs: tuple, output: torch.Tensor) -> None:
         mask = inputs[1].unsqueeze(2)
-        states.extend(((output * mask).sum(dim=1) / mask.sum(dim=1)).cpu())
+        states.extend(((output.float() * mask).sum(dim=1) / mask.sum(dim=1)).cpu())
 
     hook = model.encoder.register_forward_hook(note)
     predicted, features = {}, {}

@@ -1,7 +1,7 @@
 """What a report needs to know of a run's training data."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from math import sqrt
 
 from allennlp.data import Vocabulary
@@ -25,9 +25,15 @@ def cluster_of(reader: SentenceReader, vocab: Vocabulary) -> Cluster | None:
 
 
 def describe(
-    sentences: Sequence[Sentence], task: str, cluster: Cluster | None, vocab: Vocabulary
+    sentences: Iterable[tuple[str, Sentence]], task: str, cluster: Cluster | None, vocab: Vocabulary
 ) -> Json:
-    source = [sentence for sentence in sentences if not sentence.is_target_text]
+    """Of `training_sentences`. Taught text counts as unlabelled, since it comes without labels."""
+    source, unlabelled = [], 0
+    for name, sentence in sentences:
+        if name == "training":
+            source.append(sentence)
+        else:
+            unlabelled += 1
     domains, clusters = defaultdict(list), defaultdict(list)
     for sentence in source:
         domains[sentence.domain].append(sentence)
@@ -35,7 +41,7 @@ def describe(
             clusters[cluster(sentence)].append(sentence)
     everywhere = _words(source)
     return {
-        "unlabelled_sentences": len(sentences) - len(source),
+        "unlabelled_sentences": unlabelled,
         "labels": {name: label_counts(own, task) for name, own in domains.items()},
         "core_roles": namespaces.lexicon(vocab).core_roles,
         "clusters": [

@@ -13,47 +13,56 @@ from allennlp.common.plugins import import_plugins
 from allennlp.common.util import import_module_and_submodules
 from filelock import FileLock
 
+from advsrl.formats.json_checks import Json
 from advsrl_plugin.checkpoints import remove_torn_checkpoints
 from advsrl_plugin.comparison.experiment import Job
+from advsrl_plugin.comparison.provenance import current_code
 from advsrl_plugin.comparison.store import Run, write_json
 from advsrl_plugin.comparison.testing import evaluate
 
 
-def complete(job: Job, run: Run, packages: list[str]) -> None:
+def complete(job: Job, folder: Path, packages: list[str]) -> None:
+    run, code = Run(folder, job.variant, job.seed), current_code(packages)
     # The worker of a killed comparison may still be at it. Then its result will do.
     with FileLock(run.folder / ".lock"):
-        if not run.is_done(job.fingerprint):
-            run.result_file.unlink(missing_ok=True)
-            _train(job, run, packages)
-            write_json(run.result_file, evaluate(job, run))
+        if run.is_done(job.fingerprint):
+            return
+        run.result_file.unlink(missing_ok=True)
+        remove_torn_checkpoints(run.training)
+        trained = run.is_trained(job.training_fingerprint)
+        recover = run.can_recover(job.training_fingerprint)
+        if not (trained or recover):
+            run.forget()
+            shutil.rmtree(run.training, ignore_errors=True)
+        earlier = run.codes() if trained or recover else []
+        write_json(run.code_file, {"codes": [*(c for c in earlier if c != code), code]}, indent=2)
+        if not trained:
+            _train(job, run, _sharing_labels(job.config, folder), recover, packages)
+        write_json(run.result_file, evaluate(job, run))
 
 
-def _train(job: Job, run: Run, packages: list[str]) -> None:
-    started, finished = run.folder / ".started", run.folder / ".finished"
-    if _holds(finished, job) and (run.training / "model.tar.gz").exists():
-        return
-    finished.unlink(missing_ok=True)
-    remove_torn_checkpoints(run.training)
-    recover = _holds(started, job) and any(run.training.glob("training_state_*.th"))
-    if not recover:
-        shutil.rmtree(run.training, ignore_errors=True)
-    started.write_text(job.training_fingerprint)
-    params = Params(deepcopy(job.config))
+def _sharing_labels(config: Json, folder: Path) -> Json:
+    """A teacher labels a text once, for all seeds and variants."""
+    config = deepcopy(config)
+    if config["dataset_reader"].get("teacher"):
+        config["dataset_reader"].setdefault("taught_folder", str(folder / "taught"))
+    return config
+
+
+def _train(job: Job, run: Run, config: Json, recover: bool, packages: list[str]) -> None:
+    run.started.write_text(job.training_fingerprint)
+    params = Params(config)
     try:
         train_model(
             params, run.training, recover, include_package=packages, file_friendly_logging=True
         )
     except Exception:
         if recover:  # the checkpoint may be at fault, so the next try starts afresh
-            started.unlink()
+            run.forget()
         raise
-    finished.write_text(job.training_fingerprint)
+    run.finished.write_text(job.training_fingerprint)
     for checkpoint in run.training.glob("*.th"):
         checkpoint.unlink()
-
-
-def _holds(marker: Path, job: Job) -> bool:
-    return marker.exists() and marker.read_text() == job.training_fingerprint
 
 
 def main() -> None:
@@ -63,7 +72,7 @@ def main() -> None:
     import_plugins()
     for package in packages:
         import_module_and_submodules(package)
-    complete(job, Run(Path(folder), job.variant, job.seed), packages)
+    complete(job, Path(folder), packages)
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import csv
 import json
 import re
 import shutil
@@ -9,10 +10,13 @@ import pytest
 
 from advsrl_plugin.comparison import domain_analyses
 from advsrl_plugin.comparison.experiment import Experiment
+from advsrl_plugin.comparison.provenance import current_code
 from advsrl_plugin.comparison.runner import _start
 from advsrl_plugin.comparison.store import Comparison, Run
-from tests.helpers import ROOT
-from tests.plugin.helpers import epoch_metrics
+from advsrl_plugin.comparison.worker import complete
+from advsrl_plugin.data.teaching import Teacher
+from tests.helpers import DEV, FIXTURES, ROOT, TRAIN
+from tests.plugin.helpers import epoch_metrics, tiny_config
 
 pytestmark = pytest.mark.slow
 
@@ -29,6 +33,7 @@ local small(unlabelled=null, reader={}, max_lambda=1, epochs=2) = config(
     dev: 'fixtures/conll2009/dev',
     seen: {'<i>$a$': 'fixtures/conll2009/train/chat.txt', b: 'fixtures/conll2009/train/[bc][uo]*'},
   },
+  allow_overlap: ['seen'],
   seeds: %(seeds)s,
 }"""
 BOTH = "plain: small(max_lambda=0), clusters: small()"
@@ -112,13 +117,61 @@ def test_the_report_stands_alone_and_has_what_applies(allennlp, finished):
     allennlp("srl-report", finished)
     page = (finished / "report.html").read_text(encoding="utf-8")
     assert re.findall(r'<h2 id="(\w+)"', page) == [
-        *("results", "precision_recall", "complexity", "length", "training"),
-        *("probe", "labels", "clusters"),
+        *("results", "gap", "precision_recall", "complexity", "length", "training"),
+        *("probe", "labels", "clusters", "overlap", "code"),
     ]
+    assert page.index("On dev, clusters scores") < page.index("<table>")
+    assert "test set seen (100.0%) also stand in the training data of plain" in page
+    assert current_code()["hash"] in page
+    for suffix in ("tex", "csv"):
+        assert len(list(finished.glob(f"tables/*.{suffix}"))) == page.count("<table>")
     assert "Amount of unlabelled text</b> needs" in page
     assert not re.search(r'src="(?!data:)|https?:|<i>', page)
     assert "&lt;i&gt;$a$" in page
     assert (finished / "figures/length.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_the_gap_is_that_of_the_results_from_either_side(allennlp, finished, tmp_path):
+    out = shutil.copytree(finished, tmp_path / "out")
+    scores = summary(out)["plain"]["tests"]
+    for reference, other in (("seen", "dev"), ("dev", "seen")):
+        allennlp("srl-report", out, "--gap-from", reference)
+        [file] = out.glob("tables/gap*.csv")
+        row = next(csv.DictReader(file.read_text(encoding="utf-8-sig").splitlines()))
+        parts = sum(float(row[part]) for part in ("sentence length", "rare predicates", "the rest"))
+        gap = pytest.approx(100 * (scores[reference]["f1"] - scores[other]["f1"]), abs=0.002)
+        assert [float(row[f"below {reference}"]), parts] == [gap, gap]
+
+
+def test_mixed_code_is_said_in_the_table(allennlp, finished, tmp_path, vectors):
+    out = shutil.copytree(finished, tmp_path / "out")
+    assert "differ in their code" not in (out / "comparison.md").read_text(encoding="utf-8")
+    Run(out, "plain", 2).code_file.unlink()
+    with pytest.raises(SystemExit, match="other code made 1 of the 6 runs"):
+        allennlp("srl-compare", experiment(tmp_path, vectors, seeds=3), "-s", out)
+    printed = allennlp("srl-compare", experiment(tmp_path, vectors), "-s", out)
+    assert "unrecorded code made plain/seed-2" in printed
+
+
+def test_a_test_set_that_was_trained_on_is_refused_before_training(allennlp, tmp_path, vectors):
+    file = experiment(tmp_path, vectors)
+    file.write_text(file.read_text().replace("allow_overlap: ['seen'],", ""))
+    with pytest.raises(SystemExit, match=r"test set seen .* the limit is 10%"):
+        allennlp("srl-compare", file, "-s", tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_teacher_labels_once_for_all_runs(tmp_path, vectors, monkeypatch):
+    taught = {"labelled": str(TRAIN), "taught": str(FIXTURES / "text")}
+    config = tiny_config(tmp_path, vectors, "he2017").as_dict(quiet=True)
+    config["dataset_reader"]["teacher"], config["train_data_path"] = "small", taught
+    calls, label = [], Teacher._label
+    monkeypatch.setattr(Teacher, "_label", lambda *given: calls.append(1) or label(*given))
+    for job in Experiment({"taught": config}, {}, {"dev": str(DEV)}, [1, 2], []).jobs():
+        complete(job, tmp_path, [])
+    data = Run(tmp_path, "taught", 2).result["training_data"]
+    assert (len(calls), data["unlabelled_sentences"]) == (1, 24)
+    assert "taught" not in data["labels"]
 
 
 def test_divergence_is_zero_on_the_training_data_and_is_drawn(finished, monkeypatch):

@@ -26,6 +26,7 @@ def load(folder, **changes):
         ({"seeds": [1, 1]}, "different seeds"),
         ({"seeds": 0}, "different seeds"),
         ({"tests": {}}, "'tests' is empty"),
+        ({"allow_overlap": ["u"]}, "'u' is not a test set"),
         ({"test": {}}, "unknown key 'test'"),
     ],
 )

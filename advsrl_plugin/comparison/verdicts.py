@@ -1,0 +1,64 @@
+"""What a comparison shows, in plain words."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from advsrl.formats.json_checks import Json
+from advsrl_plugin.comparison import overlap
+
+
+class Verdict(NamedTuple):
+    word: str
+    """`Better`, `Worse` or `Not shown`."""
+    sentence: str
+
+
+def verdicts(summary: Json) -> list[Verdict]:
+    """One for each test set and each variant that has a baseline."""
+    return [
+        _verdict(name, variant, test)
+        for test in summary["tests"]
+        for name, variant in summary["variants"].items()
+        if variant["baseline"]
+    ]
+
+
+def _verdict(name: str, variant: Json, test: str) -> Verdict:
+    baseline = variant["baseline"]
+    if not (difference := variant["tests"].get(test, {}).get("difference")):
+        return Verdict("Not shown", f"On {test}, {name} and {baseline} share no finished seed.")
+    mean, interval = difference["mean"], difference["interval"]
+    side = "above" if mean > 0 else "below"
+    amount = f"{_points(abs(mean)).lstrip('+')} points of F1 {side}" if mean else "the same F1 as"
+    start = f"On {test}, {name} scores {amount} {baseline}"
+    seeds = len(difference["seeds"])
+    if not interval:
+        scarce = "seed" if seeds == 1 else "sentence"
+        return Verdict("Not shown", f"{start}, but one {scarce} cannot tell that from chance.")
+    low, high = interval
+    evidence = f"(95% interval {_points(low)} to {_points(high)}, {seeds} seeds)."
+    if low > 0 or high < 0:
+        return Verdict("Better" if low > 0 else "Worse", f"{start} {evidence}")
+    return Verdict("Not shown", f"{start}{', which may be chance' if mean else ''} {evidence}")
+
+
+def _points(fraction: float) -> str:
+    """With a second decimal where one would read as zero, since the sign decides the verdict."""
+    return f"{100 * fraction:+.{2 if 0 < abs(fraction) < 0.0005 else 1}f}"
+
+
+def cautions(summary: Json) -> Iterator[str]:
+    """What a reader must know before believing the verdicts."""
+    variants = summary["variants"].items()
+    if len(codes := summary.get("code", ())) > 1:
+        groups = (f"{c['hash'] or 'unrecorded code'} made {', '.join(c['runs'])}" for c in codes)
+        yield f"The runs differ in their code or their libraries' versions: {'; '.join(groups)}."
+    for test in summary["tests"]:
+        for name, variant in variants:
+            if (counts := variant.get("overlap", {}).get(test)) and overlap.is_too_much(counts):
+                yield f"{overlap.describe(counts, test, name)}."
+    if idle := [name for name, variant in variants if 0 in variant.get("kept_lambdas", ())]:
+        names = ", ".join(idle)
+        yield f"A run of these kept an epoch with lambda 0, so without an adversary: {names}."
+    if unfinished := [name for name, variant in variants if variant["missing_seeds"]]:
+        yield f"Some seeds of these have not finished: {', '.join(unfinished)}."
