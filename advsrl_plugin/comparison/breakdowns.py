@@ -37,7 +37,7 @@ def score_parts(
         for name, part in parts(pair):
             groups[name].append(part)
     counts = {name: np.array(count(task, group, level)) for name, group in groups.items()}
-    return {name: float(f1(own)) for name, own in counts.items() if own[0] + own[2]}
+    return {name: float(f1(part)) for name, part in counts.items() if part[0] + part[2]}
 
 
 def by_length(pair: Pair) -> Iterator[tuple[str, Pair]]:

@@ -25,13 +25,13 @@ def label_distribution(comparison: Comparison) -> Section:
     domains = {f"train: {d}": Counter(c) for d, c in result["training_data"]["labels"].items()}
     for test in comparison.tests:
         for sentence in comparison.gold(test):
-            own = domains.setdefault(f"{test}: {sentence.domain}", Counter())
-            own.update(label_counts([sentence], result["task"]))
+            counts = domains.setdefault(f"{test}: {sentence.domain}", Counter())
+            counts.update(label_counts([sentence], result["task"]))
     labels = [name for name, _ in sum(domains.values(), Counter()).most_common(_COMMONEST_LABELS)]
     rows: Table = [
-        [domain, own.total(), *(points(own[label] / own.total()) for label in labels)]
-        for domain, own in domains.items()
-        if own
+        [domain, counts.total(), *(points(counts[label] / counts.total()) for label in labels)]
+        for domain, counts in domains.items()
+        if counts
     ]
     kind = "Frames" if result["task"] == "frames" else "Roles"
     explanation = f"The commonest {kind.lower()}, in percent of each domain's."
@@ -68,8 +68,8 @@ def divergences(run: Run, test: str) -> dict[str, float]:
         for lemma in filter(None, map(lemma_of, sentence.predicates or ())):
             tested[lemma][cluster] += 1
     pairs = {
-        lemma: ([c["lemmas"].get(lemma, 0) for c in found], [own[c["id"]] for c in found])
-        for lemma, own in tested.items()
+        lemma: ([c["lemmas"].get(lemma, 0) for c in found], [uses[c["id"]] for c in found])
+        for lemma, uses in tested.items()
     }
     return {
         lemma: float(jensenshannon(*pair, base=2) ** 2)
@@ -137,9 +137,9 @@ def domain_probe(comparison: Comparison) -> Section:
     }
     rows = []
     for name, labels in labellings.items():
-        probed = [[p for f in own if (p := probe(f, labels))] for own in features.values()]
+        probed = [[p for f in seeds if (p := probe(f, labels))] for seeds in features.values()]
         if all(probed):
-            accuracies = (points(float(np.mean([p.accuracy for p in own]))) for own in probed)
+            accuracies = (points(float(np.mean([p.accuracy for p in seeds]))) for seeds in probed)
             rows.append([name, points(probed[0][0].chance), *accuracies])
     explanation = (
         "A new linear classifier guesses where a test sentence comes from, from the mean of the"

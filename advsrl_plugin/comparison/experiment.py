@@ -58,13 +58,13 @@ class Experiment:
         for name, config in variants.items():
             if not (isinstance(config, dict) and config.keys() >= _EVERY_CONFIG_HAS):
                 raise ValueError(f"the variant {name!r} is not a training config: {quote(config)}")
-        own = require(data, "baselines", dict) if "baselines" in data else {}
+        exceptions = require(data, "baselines", dict) if "baselines" in data else {}
         baseline = require(data, "baseline", str)
-        for name in (baseline, *own, *own.values()):
+        for name in (baseline, *exceptions, *exceptions.values()):
             if not (isinstance(name, str) and name in variants):
                 raise ValueError(f"{quote(name)} is not a variant; they are {', '.join(variants)}")
-        references = {baseline, *own.values()}
-        baselines = {name: baseline for name in variants if name not in references} | own
+        references = {baseline, *exceptions.values()}
+        baselines = {name: baseline for name in variants if name not in references} | exceptions
         allowed = require(data, "allow_overlap", list) if "allow_overlap" in data else []
         for name in allowed:
             if not (isinstance(name, str) and name in tests):

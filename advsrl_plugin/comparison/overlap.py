@@ -52,10 +52,10 @@ def is_too_much(overlap: Json) -> bool:
     return overlap["shared"] > MOST_SHARED * overlap["sentences"]
 
 
-def describe(overlap: Json, test: str, variant: str) -> str:
+def describe(overlap: Json, test: str) -> str:
     sources = " and ".join(source for source in SOURCES if overlap["shared_with"].get(source))
     shared, sentences = overlap["shared"], overlap["sentences"]
     return (
         f"{shared} of the {sentences} sentences of the test set {test} ({shared / sentences:.1%})"
-        f" also stand in the {sources} data of {variant}"
+        f" also stand in the {sources} data"
     )

@@ -69,7 +69,7 @@ def precision_and_recall(comparison: Comparison) -> Section:
         curves = {variant: curve(variant, test) for variant in comparison.runs}
         panels.append(Panel(test, "recall", "precision", curves))
         scores = {v: comparison.summary["variants"][v]["tests"][test] for v in comparison.runs}
-        rows = ([variant, *(points(own[key]) for key in keys)] for variant, own in scores.items())
+        rows = ([variant, *(points(mean[key]) for key in keys)] for variant, mean in scores.items())
         tables[test] = [["variant", "precision", "recall", "F1", "Fmax"], *rows]
     explanation = (
         f"Each point is one delta. {_BANDS} Fmax is the best point of a run's curve. It is chosen"
@@ -95,7 +95,9 @@ def complexity(comparison: Comparison) -> Section:
                 part_scores(r.values(), test, parts, "argument") for r in comparison.runs.values()
             ]
             if len(scores[0]) == len(names):
-                rows += [[name, *(points(own.get(name)) for own in scores)] for name in names]
+                rows += [
+                    [name, *(points(by_part.get(name)) for by_part in scores)] for name in names
+                ]
         if rows:
             tables[test] = [["kind", *comparison.runs], *rows]
     explanation = (
@@ -200,7 +202,9 @@ def training(comparison: Comparison) -> Section:
     }
     panels = []
     for key, (title, y_label) in shown.items():
-        if lines := {variant: own for variant in comparison.runs if (own := line(variant, key))}:
+        if lines := {
+            variant: curve for variant in comparison.runs if (curve := line(variant, key))
+        }:
             panels.append(Panel(title, "epoch", y_label, lines))
     explanation = f"{_BANDS} A discriminator that is fooled does no better than guessing."
     return Section("training", "Through training", explanation, panels, needs="dev data")

@@ -44,7 +44,7 @@ def survey_all(experiment: Experiment) -> dict[str, Survey]:
         for test, counts in surveys[name].overlap.items():
             if overlap.is_too_much(counts) and test not in experiment.allow_overlap:
                 raise InputError(
-                    f"{overlap.describe(counts, test, name)}, and the limit is"
+                    f"{overlap.describe(counts, test)} of {name}, and the limit is"
                     f" {overlap.MOST_SHARED:.0%}. This is the first of them. Take them out of that"
                     f" data, or if you mean it, add allow_overlap: [{test!r}] to the experiment",
                     counts["first_shared"],

@@ -78,8 +78,8 @@ def _label(
         output = model(**batch)
         for n, sentence in zip(indices, output["prediction"], strict=True):
             predicted[n] = sentence
-            if own := [states.pop(0) for _ in sentence.predicates]:
-                features[n] = torch.stack(own).mean(dim=0).numpy()
+            if propositions := [states.pop(0) for _ in sentence.predicates]:
+                features[n] = torch.stack(propositions).mean(dim=0).numpy()
     hook.remove()
     in_order = [features[n] for n in sorted(features)]
     return [predicted[n] for n in sorted(predicted)], np.stack(in_order)

@@ -42,16 +42,16 @@ def describe(
     everywhere = _words(source)
     return {
         "unlabelled_sentences": unlabelled,
-        "labels": {name: label_counts(own, task) for name, own in domains.items()},
+        "labels": {name: label_counts(members, task) for name, members in domains.items()},
         "core_roles": namespaces.lexicon(vocab).core_roles,
         "clusters": [
             {
                 "id": number,
-                "domains": Counter(sentence.domain for sentence in own),
-                "words": _typical(_words(own), everywhere),
-                "lemmas": Counter(lemma_of(p) or "" for s in own for p in s.predicates or ()),
+                "domains": Counter(sentence.domain for sentence in members),
+                "words": _typical(_words(members), everywhere),
+                "lemmas": Counter(lemma_of(p) or "" for s in members for p in s.predicates or ()),
             }
-            for number, own in sorted(clusters.items())
+            for number, members in sorted(clusters.items())
         ],
     }
 
@@ -68,8 +68,8 @@ def _words(sentences: Iterable[Sentence]) -> Counter[str]:
     return Counter(word.lower() for s in sentences for word in s.words if word.isalpha())
 
 
-def _typical(own: Counter[str], everywhere: Counter[str], most: int = 12) -> list[str]:
+def _typical(inside: Counter[str], everywhere: Counter[str], most: int = 12) -> list[str]:
     """The words that lie the most standard deviations above their expected count."""
-    share = own.total() / max(everywhere.total(), 1)
-    excess = {w: (n - share * everywhere[w]) / sqrt(everywhere[w]) for w, n in own.items()}
+    share = inside.total() / max(everywhere.total(), 1)
+    excess = {w: (n - share * everywhere[w]) / sqrt(everywhere[w]) for w, n in inside.items()}
     return sorted(excess, key=lambda word: (-excess[word], word))[:most]

@@ -1,5 +1,6 @@
 """What a comparison shows, in plain words."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -53,12 +54,15 @@ def cautions(summary: Json) -> Iterator[str]:
     if len(codes := summary.get("code", ())) > 1:
         groups = (f"{c['hash'] or 'unrecorded code'} made {', '.join(c['runs'])}" for c in codes)
         yield f"The runs differ in their code or their libraries' versions: {'; '.join(groups)}."
-    for test in summary["tests"]:
-        for name, variant in variants:
-            if (counts := variant.get("overlap", {}).get(test)) and overlap.is_too_much(counts):
-                yield f"{overlap.describe(counts, test, name)}."
+    readers = defaultdict(list)
+    for name, variant in variants:
+        for test, counts in variant.get("overlap", {}).items():
+            if overlap.is_too_much(counts):
+                readers[overlap.describe(counts, test)].append(name)
+    for description, names in readers.items():
+        yield f"{description} of {', '.join(names)}."
     if idle := [name for name, variant in variants if 0 in variant.get("kept_lambdas", ())]:
-        names = ", ".join(idle)
-        yield f"A run of these kept an epoch with lambda 0, so without an adversary: {names}."
+        cause = "kept an epoch with lambda 0, so without an adversary"
+        yield f"A run of these {cause}: {', '.join(idle)}."
     if unfinished := [name for name, variant in variants if variant["missing_seeds"]]:
         yield f"Some seeds of these have not finished: {', '.join(unfinished)}."

@@ -12,6 +12,7 @@ from advsrl_plugin.comparison import domain_analyses
 from advsrl_plugin.comparison.experiment import Experiment
 from advsrl_plugin.comparison.provenance import current_code
 from advsrl_plugin.comparison.runner import _start
+from advsrl_plugin.comparison.score_analyses import gap_between_tests
 from advsrl_plugin.comparison.store import Comparison, Run
 from advsrl_plugin.comparison.worker import complete
 from advsrl_plugin.data.teaching import Teacher
@@ -121,7 +122,7 @@ def test_the_report_stands_alone_and_has_what_applies(allennlp, finished):
         *("probe", "labels", "clusters", "overlap", "code"),
     ]
     assert page.index("On dev, clusters scores") < page.index("<table>")
-    assert "test set seen (100.0%) also stand in the training data of plain" in page
+    assert "test set seen (100.0%) also stand in the training data of plain, clusters" in page
     assert current_code()["hash"] in page
     for suffix in ("tex", "csv"):
         assert len(list(finished.glob(f"tables/*.{suffix}"))) == page.count("<table>")
@@ -141,6 +142,14 @@ def test_the_gap_is_that_of_the_results_from_either_side(allennlp, finished, tmp
         parts = sum(float(row[part]) for part in ("sentence length", "rare predicates", "the rest"))
         gap = pytest.approx(100 * (scores[reference]["f1"] - scores[other]["f1"]), abs=0.002)
         assert [float(row[f"below {reference}"]), parts] == [gap, gap]
+
+
+def test_without_counts_of_predicates_the_gap_is_split_by_length_alone(finished):
+    comparison = Comparison(finished)
+    comparison.predicates = {}  # as in a folder of an earlier release
+    [[head, (_, whole, length, rest), _]] = gap_between_tests(comparison).tables.values()
+    assert head[2:] == ("sentence length", "the rest")
+    assert length.value + rest.value == pytest.approx(whole.value)
 
 
 def test_mixed_code_is_said_in_the_table(allennlp, finished, tmp_path, vectors):
