@@ -8,11 +8,12 @@ from allennlp.data import Batch, Field, Instance, Vocabulary
 from allennlp.nn.util import move_to_device
 
 from advsrl.annotation import Sentence
-from advsrl.bio import OUTSIDE, to_tags
+from advsrl.bio import OUTSIDE, flatten
 from advsrl.formats import srl_jsonl
 from advsrl.formats.json_checks import Json
 from advsrl.lexicon import facts
 from advsrl_plugin.data import namespaces
+from advsrl_plugin.data.teaching import TAUGHT
 
 
 @dataclass(frozen=True)
@@ -50,9 +51,13 @@ class SentenceField(Field[Any]):
             return
         for predicate in sentence.predicates or ():
             if predicate.arguments is not None:
-                for tag in to_tags(predicate, len(sentence.words)):
-                    counter[namespaces.TAGS][tag] += 1
-        namespaces.count_facts(facts(sentence), counter)
+                for part in flatten(predicate.parts()):
+                    counter[namespaces.TAGS]["B-" + part.role] += 1
+                    if inside := part.end - part.start - 1:
+                        counter[namespaces.TAGS]["I-" + part.role] += inside
+        # Frame files list the real rolesets. All that a teacher could add to them is its guesses.
+        if not (self.frame_files and sentence.domain == TAUGHT):
+            namespaces.count_facts(facts(sentence), counter)
 
     def get_padding_lengths(self) -> dict[str, int]:
         return {}

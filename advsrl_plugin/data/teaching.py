@@ -1,7 +1,6 @@
 """Labels for raw text, from a stronger model."""
 
 import hashlib
-import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -18,9 +17,8 @@ from advsrl.formats.files import drafted
 from advsrl.loading import fingerprint
 from advsrl_plugin.devices import working_device
 
-logger = logging.getLogger(__name__)
-
-DOMAIN = "taught"
+TAUGHT = "taught"
+"""The domain of the sentences that a teacher has labelled."""
 _SENTENCES_IN_A_FILE = 500
 
 
@@ -43,7 +41,7 @@ class Teacher:
         return labeller
 
     def label(self, text: Sequence[Sentence]) -> Iterator[Sentence]:
-        bare = [Sentence(s.words, s.predicates, domain=DOMAIN) for s in text if s.words]
+        bare = [Sentence(s.words, s.predicates, domain=TAUGHT) for s in text if s.words]
         chunks = list(batched(bare, _SENTENCES_IN_A_FILE, strict=False))
         for chunk in Tqdm.tqdm(chunks, desc=f"labelling with {self._model}"):
             yield from self._kept(chunk, self._folder) if self._folder else self._label(chunk)

@@ -1,6 +1,5 @@
 """The losses of the heads, all on one scale."""
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -38,19 +37,22 @@ def with_costs(logits: Tensor, labels: Tensor, opens: Tensor, margin: float) -> 
     return logits + margin * opens * (excess + 3 * missed)
 
 
-def crf_loss(logits: Tensor, labels: np.ndarray, mask: np.ndarray, bio: BioTransitions) -> Tensor:
+def crf_loss(logits: Tensor, labels: Tensor, mask: Tensor, bio: BioTransitions) -> Tensor:
     """The negative log probability of each wholly labelled sequence among all BIO sequences.
 
     A wrong role counts once, as in scoring, and not once for each word of its span.
     """
-    labelled = ((labels != IGNORE) == mask).all(axis=1)
-    scores = logits.to(torch.promote_types(logits.dtype, torch.float32)).numpy(force=True)
-    gradient, log_normalisers = marginals(scores, mask & labelled[:, None], bio)
-    rows, tokens = (mask & labelled[:, None]).nonzero()
-    gold = rows, tokens, labels[rows, tokens]
-    gradient[gold] -= 1
-    # This term has the gradient, which is the marginals less the gold tags, and the value 0.
-    finite = logits.clamp(min=torch.finfo(logits.dtype).min)
-    linear = (finite * torch.as_tensor(gradient, device=logits.device)).sum()
-    total = float(log_normalisers.sum() - scores[gold].sum(dtype=float))
-    return (linear - linear.detach() + total) / max(int(labelled.sum()), 1)
+    labelled = ((labels != IGNORE) == mask).all(dim=1)
+    counted, gold = mask & labelled[:, None], labels.clamp(min=0).unsqueeze(2)
+    logits = logits.to(torch.promote_types(logits.dtype, torch.float32))
+    scores = logits.detach()
+    if scores.is_cpu:  # where NumPy takes the many small steps faster
+        arrays = marginals(scores.numpy(), counted.numpy(), bio)
+        probabilities, log_normalisers = map(torch.from_numpy, arrays)
+    else:
+        probabilities, log_normalisers = marginals(scores, counted, bio, torch)
+    # The gradient of a log normaliser is the marginals. This term has it, and the value 0.
+    linear = (logits.clamp(min=torch.finfo(logits.dtype).min) * probabilities).sum()
+    right = logits.gather(2, gold).squeeze(2).where(counted, 0).sum(dtype=torch.float64)
+    total = (log_normalisers.sum() - right).to(logits.dtype) + (linear - linear.detach())
+    return total / labelled.sum().clamp(min=1)

@@ -10,7 +10,7 @@ from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
 from advsrl.annotation import Predicate
-from advsrl.bio import to_tags
+from advsrl.bio import OUTSIDE, flatten
 from advsrl.decoding import Constraints
 from advsrl.decoding.transitions import BioTransitions
 from advsrl.labelling.propositions import Propositions
@@ -72,19 +72,22 @@ class RoleTagger(nn.Module, Registrable):
 
     def loss(self, scores: Tensor, rows: Propositions) -> Tensor:
         labels = np.full(rows.mask.shape, IGNORE)
-        for row, predicate, length in zip(
-            labels, rows.predicates, rows.lengths.tolist(), strict=True
-        ):
+        for row, predicate in zip(labels, rows.predicates, strict=True):
             if predicate.arguments is not None:
                 ids = self.tag_sets.of(predicate).ids
-                row[:length] = [ids.get(tag, IGNORE) for tag in to_tags(predicate, length)]
+                row[:] = ids[OUTSIDE]
+                for part in flatten(predicate.parts()):
+                    row[part.start] = ids.get("B-" + part.role, IGNORE)
+                    row[part.start + 1 : part.end] = ids.get("I-" + part.role, IGNORE)
+        labels[~rows.mask] = IGNORE
         logits, tags = self._logits(scores, rows.predicates), self.tag_sets.decoded
         gold = torch.as_tensor(labels, device=logits.device)
         if self._margin and self.training:
             opens = logits.new_tensor([tag.startswith("B-") for tag in tags])
             logits = with_costs(logits, gold, opens, self._margin)
         if self.crf:
-            return crf_loss(logits, labels, rows.mask, BioTransitions(tags))
+            mask = torch.as_tensor(rows.mask, device=logits.device)
+            return crf_loss(logits, gold, mask, BioTransitions(tags))
         return summed_cross_entropy(logits, gold)
 
 

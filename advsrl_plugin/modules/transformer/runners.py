@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers import PreTrainedModel
 from transformers.models.bert.modeling_bert import BertSelfAttention
 
@@ -54,7 +55,9 @@ def torch_attention(query: Tensor, key: Tensor, value: Tensor, mask: Tensor, hea
     # Shape of each: (sequences, heads, longest, width of a head)
     query, key, value = (t.unflatten(2, (heads, -1)).transpose(1, 2) for t in (query, key, value))
     if query.is_cuda:
-        mixed = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
+        # Not cuDNN's kernel, which makes a plan for each new shape.
+        with sdpa_kernel([SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
+            mixed = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
     else:  # on a CPU the fused kernel's gradient takes three times as long in bfloat16
         scores = (query * query.size(-1) ** -0.5) @ key.transpose(2, 3)
         scores.masked_fill_(~mask[:, None, None], -torch.inf)

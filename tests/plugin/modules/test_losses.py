@@ -31,11 +31,11 @@ def test_the_crf_equals_enumeration_and_skips_what_is_not_wholly_labelled():
     logits = 5 * torch.randn(3, 4, len(TAGS), dtype=torch.double)
     logits[1, :, TAGS.index("B-A0")] = -torch.inf
     logits.requires_grad_()
-    ours = crf_loss(logits, LABELS.numpy(), MASK.numpy(), BioTransitions(TAGS))
+    ours = crf_loss(logits, LABELS, MASK, BioTransitions(TAGS))
     expected = (enumerated(logits[0], LABELS[0]) + enumerated(logits[1], LABELS[1, :2])) / 2
     torch.testing.assert_close(ours, expected)
     torch.testing.assert_close(*(torch.autograd.grad(loss, logits) for loss in (ours, expected)))
-    assert crf_loss(logits[2:], LABELS[2:].numpy(), MASK[2:].numpy(), BioTransitions(TAGS)) == 0
+    assert crf_loss(logits[2:], LABELS[2:], MASK[2:], BioTransitions(TAGS)) == 0
 
 
 def test_the_margin_adds_each_sequences_cost_to_its_score():
@@ -51,5 +51,5 @@ def test_the_margin_adds_each_sequences_cost_to_its_score():
 
     opens = torch.tensor([tag.startswith("B-") for tag in TAGS])
     raised = with_costs(logits[None], LABELS[:1], opens, margin=0.5)
-    ours = crf_loss(raised, LABELS[:1].numpy(), MASK[:1].numpy(), BioTransitions(TAGS))
+    ours = crf_loss(raised, LABELS[:1], MASK[:1], BioTransitions(TAGS))
     torch.testing.assert_close(ours, expected)
