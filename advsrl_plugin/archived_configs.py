@@ -26,6 +26,9 @@ def without_data(config: Json) -> Json:
     for key in ("validation_dataset_reader", "evaluate_on_test"):
         config.pop(key, None)
     config["data_loader"].get("batch_sampler", {}).pop("spread", None)
+    trainer = config["trainer"]  # which epochs are validated goes with their number
+    callbacks = map(spelt_out, trainer.get("callbacks") or ())
+    trainer["callbacks"] = [c for c in callbacks if c["type"] != "should_validate_callback"]
     # The facts of the frame files are in the model's lexicon.
     config["dataset_reader"] |= dict.fromkeys(
         ("frames", "teacher", "taught_folder", "max_unlabelled", "unlabelled_format")

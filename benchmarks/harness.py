@@ -117,5 +117,5 @@ def describe(sentences: list[Sentence]) -> int:
 def report(task: str, seconds: dict[str, float], propositions: int) -> None:
     """Prints each job's speed, and its ratio to that of the first."""
     peer = next(iter(seconds.values()))
-    for name, own in seconds.items():
-        print(f"{task:8} {name:28} {propositions / own:7.0f} a second {peer / own:6.2f}x")
+    for name, spent in seconds.items():
+        print(f"{task:8} {name:28} {propositions / spent:7.0f} a second {peer / spent:6.2f}x")

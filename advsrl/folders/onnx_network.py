@@ -1,7 +1,7 @@
 """The ONNX form of the network."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, groupby
 
 import numpy as np
@@ -29,6 +29,8 @@ class OnnxNetwork:
     def __init__(self, folder: ModelFolder, threads: int) -> None:
         self.threads = threads
         self._pieces = WordPieces(folder.read(TOKENIZER).decode(), **folder.manifest["pieces"])
+        # Batching counts a sentence's pieces shortly before encoding reads them.
+        self._pieces_of = lru_cache(maxsize=2048)(self._pieces)
         weights = Weights(folder)
         self._graphs = {
             name: _Graph(folder.read(f"{name}.onnx"), dict(_initializers(listed, weights)))
@@ -40,7 +42,7 @@ class OnnxNetwork:
 
     def batches(self, sentences: Sequence[Sentence]) -> Iterator[list[int]]:
         special = len(self._pieces.prefix) + len(self._pieces.suffix)
-        lengths = [sum(map(len, self._pieces(s.words))) + special for s in sentences]
+        lengths = [sum(map(len, self._pieces_of(s.words))) + special for s in sentences]
         order = sorted(range(len(sentences)), key=lengths.__getitem__)
         for _, alike in groupby(order, lambda n: round_up(lengths[n], _GRID_STEP)):
             yield from within_budget(alike, lengths, _MAX_PIECES)
@@ -48,7 +50,7 @@ class OnnxNetwork:
     def encode(
         self, batch: Sequence[Sentence], detect: bool
     ) -> tuple[np.ndarray, np.ndarray | None]:
-        pieces = [self._pieces(sentence.words) for sentence in batch]
+        pieces = [self._pieces_of(sentence.words) for sentence in batch]
         counts = np.zeros((len(batch), max(map(len, pieces))), np.int64)
         for row, words in zip(counts, pieces, strict=True):
             row[: len(words)] = list(map(len, words))

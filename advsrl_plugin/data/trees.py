@@ -39,14 +39,14 @@ class Tree:
     def edges(self) -> list[Sequence[str]]:
         """A word's tag, the two widest phrases that start with it, and the two that end with it."""
         sides = (self._opened, self._closed)
-        names = ([" ".join(p.role for p in own[:2]) or "_" for own in side] for side in sides)
+        names = ([" ".join(p.role for p in found[:2]) or "_" for found in side] for side in sides)
         return [self._tags, *names]
 
     def far_ends(self) -> list[list[int]]:
         """The other end of the widest phrase that starts with a word, and that ends with it."""
         return [
-            [own[0].end - 1 if own else word for word, own in enumerate(self._opened)],
-            [own[0].start if own else word for word, own in enumerate(self._closed)],
+            [found[0].end - 1 if found else word for word, found in enumerate(self._opened)],
+            [found[0].start if found else word for word, found in enumerate(self._closed)],
         ]
 
     def relations(self, predicate: int) -> list[Sequence[str]]:

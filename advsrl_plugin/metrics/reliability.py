@@ -17,19 +17,26 @@ class Reliability:
     def __init__(self, prefix: str = "") -> None:
         self._prefix = prefix
         self._tally: Counter[tuple[float, bool]] = Counter()
-        self.correction = Calibration()
-        """The line in log odds that would best mend the confidences, as of the last `finish`."""
+        self._correction = Calibration()
 
     def add(self, found: Iterable[tuple[Hashable, float | None]], gold: Container) -> None:
         self._tally.update((confidence or 0.0, item in gold) for item, confidence in found)
 
+    def take_correction(self) -> Calibration:
+        """The line in log odds that would best mend the confidences, as of the last `finish`.
+
+        It is given once: applied again, it would spoil them.
+        """
+        correction, self._correction = self._correction, Calibration()
+        return correction
+
     def finish(self) -> dict[str, float]:
         """The expected calibration error. Resets the counts."""
-        self.correction = Calibration()
+        self._correction = Calibration()
         if not (tally := read_tally(self._tally, reset=True)):
             return {}
         confidences, right, counts = np.array([(*key, n) for key, n in tally.items()]).T
-        self.correction = _fit_line(log_odds(confidences), right, counts)
+        self._correction = _fit_line(log_odds(confidences), right, counts)
         return {f"{self._prefix}calibration_error": calibration_error(confidences, right, counts)}
 
 

@@ -240,9 +240,9 @@ class AdversarialTagger(Model):
 
     def calibrate(self) -> None:
         """Fits the confidences to the validation that has just ended."""
-        self.roles.calibration.correct(self.metrics.argument_reliability.correction)
+        self.roles.calibration.correct(self.metrics.argument_reliability.take_correction())
         if self.detector:
-            self.detector.calibration.correct(self.metrics.predicate_reliability.correction)
+            self.detector.calibration.correct(self.metrics.predicate_reliability.take_correction())
 
     def discriminator_loss(self, tokens: TextFieldTensors, annotation: SentenceBatch) -> Tensor:
         """The domain loss on fixed features, for the adversary's own step."""

@@ -70,7 +70,9 @@ class AdversarialSequenceTagger(Model):
         mask = get_text_field_mask(tokens)
         states = self.encoder(self.dropout(self.embedder(tokens)), mask)
         logits = self.output(self.dropout(states))
-        output: dict[str, Any] = {"words": [own["words"] for own in metadata]} if metadata else {}
+        output: dict[str, Any] = (
+            {"words": [about["words"] for about in metadata]} if metadata else {}
+        )
         if tags is not None:
             output["loss"] = -self.crf(logits, tags, mask) / len(mask)  # summed over tokens
             if self.adversary:

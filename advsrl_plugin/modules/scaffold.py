@@ -68,7 +68,7 @@ def _loss(heads: Iterable[nn.Module], features: Tensor, rows: Sequence[Sequence]
         return features.new_zeros(())
     features, columns = features[parsed], zip(*filter(None, rows), strict=True)
     return torch.stack(
-        [head(features, own) for head, own in zip(heads, columns, strict=True)]
+        [head(features, column) for head, column in zip(heads, columns, strict=True)]
     ).sum()
 
 
@@ -105,6 +105,6 @@ class _Pointer(nn.Module):
 
 def _padded(rows: Sequence[Sequence[int]], features: Tensor) -> Tensor:
     labels = np.full(features.shape[:2], IGNORE)
-    for own, row in zip(labels, rows, strict=True):
-        own[: len(row)] = row
+    for padded, row in zip(labels, rows, strict=True):
+        padded[: len(row)] = row
     return torch.from_numpy(labels).to(features.device)

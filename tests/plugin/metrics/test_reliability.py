@@ -6,12 +6,13 @@ from scipy.special import expit
 
 from advsrl.labelling.calibration import Calibration
 from advsrl_plugin.metrics.reliability import Reliability
+from tests.plugin.helpers import prepare
 
 
 def measure(confidences, right):
     reliability = Reliability()
     reliability.add(enumerate(confidences), set(np.flatnonzero(right)))
-    return reliability.finish().get("calibration_error"), reliability.correction
+    return reliability.finish().get("calibration_error"), reliability.take_correction()
 
 
 def test_the_error_is_the_mean_gap_of_ten_bins():
@@ -43,3 +44,13 @@ def test_training_stores_it_and_weights_without_it_still_load(run, archive, tmp_
     torch.save(weights, tmp_path / "weights.th")
     model = load_archive(run / "model.tar.gz", weights_file=str(tmp_path / "weights.th")).model
     assert model.roles.calibration.line.tolist() == [1, 0]
+
+
+def test_an_epoch_without_validation_leaves_the_calibration_alone(tmp_path, vectors):
+    rarely = (
+        "{trainer+: {callbacks+: [{type: 'should_validate_callback', validation_interval: 2}]}}"
+    )
+    job = prepare(tmp_path, vectors, "he2017", rarely, epochs=2)
+    job.trainer.train()
+    first = torch.load(tmp_path / "run/best.th")["roles.calibration.line"].tolist()
+    assert job.model.roles.calibration.line.tolist() == first != [1, 0]

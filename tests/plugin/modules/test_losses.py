@@ -2,6 +2,7 @@ from itertools import product
 
 import torch
 
+from advsrl.decoding.forward_backward import marginals
 from advsrl.decoding.transitions import BioTransitions
 from advsrl_plugin.modules.losses import IGNORE, crf_loss, with_costs
 
@@ -53,3 +54,11 @@ def test_the_margin_adds_each_sequences_cost_to_its_score():
     raised = with_costs(logits[None], LABELS[:1], opens, margin=0.5)
     ours = crf_loss(raised, LABELS[:1], MASK[:1], BioTransitions(TAGS))
     torch.testing.assert_close(ours, expected)
+
+
+def test_the_marginals_are_the_same_in_torch_which_a_gpu_uses():
+    torch.manual_seed(0)
+    logits, bio = 5 * torch.randn(3, 4, len(TAGS)), BioTransitions(TAGS)
+    logits[1, :, TAGS.index("B-A0")] = -torch.inf
+    expected = tuple(map(torch.from_numpy, marginals(logits.numpy(), MASK.numpy(), bio)))
+    torch.testing.assert_close(marginals(logits, MASK, bio, torch), expected)

@@ -3,6 +3,7 @@ from allennlp.predictors import Predictor
 
 import advsrl
 from advsrl.annotation import Sentence
+from advsrl.formats.rolesets import Roleset, write
 from advsrl_plugin import InputError
 from advsrl_plugin.data.sentence_field import sentence_of
 from advsrl_plugin.data.teaching import Teacher
@@ -54,3 +55,14 @@ def test_finetuning_a_model_folder_needs_nothing_but_text_and_a_teacher(allennlp
     assert after.predict_json(request)["predicates"][0]["sense"] == "want.01"
     with pytest.raises(SystemExit, match="both --teacher and --unlabelled"):
         allennlp("srl-finetune", student, "-s", tmp_path / "other", "--unlabelled", TEXT)
+
+
+@pytest.mark.parametrize("has_frame_files", [False, True])
+def test_beside_frame_files_a_teachers_guess_is_no_roleset(tmp_path, bert, has_frame_files):
+    (text := tmp_path / "text.txt").write_text("The clerks were glorping the letters.")
+    (frames := tmp_path / "rolesets.jsonl").write_text(write(Roleset("perk.01", "", [], {})))
+    reader = {"frames": frames} if has_frame_files else {}
+    job = prepare(tmp_path, bert, "transformer", teacher="small", unlabelled=text, reader=reader)
+    [(_, predicates)] = taught(job)
+    assert predicates[-1].lemma.startswith("glorp")
+    assert (predicates[-1].lemma in job.model.interpreter.tables.lexicon.lemmas) != has_frame_files
