@@ -61,6 +61,9 @@ def write_reports(folder: Path, sentences: list[str], count: int) -> tuple[Path,
     return reports, write_requests(reports.with_suffix(".jsonl"), texts)
 
 
+INPUTS = {"reports": write_reports, "tweets": write_tweets}
+
+
 def write_requests(path: Path, texts: list[str]) -> Path:
     path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts), encoding="utf-8")
     return path
@@ -110,6 +113,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", help="English documents")
     parser.add_argument("--sentences", type=int, default=10_000, help="in the usual input")
+    parser.add_argument("--only", choices=INPUTS, help="one kind of input")
     parser.add_argument("options", nargs="*", help="for the command, after --")
     args = parser.parse_args()
     sentences, label = sentences_in(args.data, 20 * args.sentences), [*LABEL, *args.options]
@@ -117,9 +121,9 @@ def main() -> None:
         folder, output = Path(name), Path(name, "out.jsonl")
         print("| input | sentences | seconds | sentences a second | peak MB | Python's seconds |")
         print("|---|---|---|---|---|---|")
-        for kind, write in (("long reports", write_reports), ("tweets", write_tweets)):
+        for kind in [args.only] if args.only else INPUTS:
             for count in (args.sentences, 10 * args.sentences):
-                path, requests = write(folder, sentences, count)
+                path, requests = INPUTS[kind](folder, sentences, count)
                 seconds, peak = measure([*label, path, "-o", output])
                 python = ""
                 if count == args.sentences:

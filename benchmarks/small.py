@@ -5,11 +5,14 @@ import subprocess
 import sys
 import tempfile
 from functools import partial
+from itertools import batched
 from pathlib import Path
 
 import spacy
+from allennlp.predictors import Predictor
 
 import advsrl
+from advsrl.loading import is_folder, locate
 from benchmarks.harness import arguments, describe, race, sample
 from benchmarks.peer import peer_jobs
 
@@ -21,6 +24,13 @@ def command(model: str, source: Path) -> None:
     subprocess.run([sys.executable, "-m", "advsrl", *line], check=True)
 
 
+def predict_in_batches(predictor: Predictor, texts: list[str]) -> None:
+    """As `allennlp predict --batch-size 256` does."""
+    for batch in batched(texts, 256, strict=False):
+        for answer in predictor.predict_batch_json([{"text": text} for text in batch]):
+            predictor.dump_line(answer)
+
+
 def write_requests(path: Path, texts: list[str]) -> Path:
     path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts), encoding="utf-8")
     return path
@@ -29,12 +39,13 @@ def write_requests(path: Path, texts: list[str]) -> Path:
 def main() -> None:
     parser = arguments(__doc__, "conll2005")
     parser.set_defaults(propositions=200)
-    parser.add_argument("--model", default="small")
+    parser.add_argument("--model", default="small", help="with an archive, the Predictor runs too")
     args = parser.parse_args()
     sentences = sample(args.data, "conll2005", args.propositions)
     peer_count = describe(sentences)
     labeller, nlp = advsrl.load(args.model), spacy.blank("en")
     nlp.add_pipe("advsrl", config={"model": args.model})
+    predictor = None if is_folder(locate(args.model)) else Predictor.from_path(args.model)
     peer = {"type": "srl_bert", "bert_model": "google-bert/bert-base-uncased"}
     peer_prediction = peer_jobs(peer, sentences, list(labeller.tables.tags))[1]
 
@@ -57,6 +68,8 @@ def main() -> None:
                     command, args.model, write_requests(Path(folder, "one.jsonl"), short[:1])
                 ),
             }
+            if predictor:
+                jobs["Predictor"] = partial(predict_in_batches, predictor, texts)
             seconds = race(jobs, args.rounds)
         seconds["command"] -= (start := seconds.pop("start"))
         peer_rate = peer_count / seconds.pop("srl_bert")

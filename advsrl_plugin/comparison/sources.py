@@ -27,7 +27,7 @@ def training_sentences(config: Json) -> Iterator[tuple[str, Sentence]]:
 def evaluation_sentences(config: Json, path: DataPath) -> Iterator[Sentence]:
     """Those of a dev or test set."""
     reader = _reader(config.get("validation_dataset_reader") or config["dataset_reader"])
-    return reader._sentences(path)
+    return reader.sentences(path)
 
 
 def _parts(reader: SentenceReader, path: Any) -> Iterator[tuple[str, Sentence]]:
@@ -35,9 +35,9 @@ def _parts(reader: SentenceReader, path: Any) -> Iterator[tuple[str, Sentence]]:
         case {"labelled": corpus} if len(path) == 2 and path.keys() & {"unlabelled", "taught"}:
             [source] = path.keys() - {"labelled"}
             yield from _parts(reader, corpus) if corpus else ()
-            yield from ((source, sentence) for sentence in reader._target_text(path[source]))
+            yield from ((source, sentence) for sentence in reader.target_text(path[source]))
         case _:
-            yield from (("training", sentence) for sentence in reader._sentences(path))
+            yield from (("training", sentence) for sentence in reader.sentences(path))
 
 
 def _reader(config: Json) -> SentenceReader:

@@ -90,7 +90,7 @@ class SentenceReader(DatasetReader):
 
     def _read(self, file_path: Any) -> Iterator[Instance]:
         path = file_path.as_dict(quiet=True) if isinstance(file_path, Params) else file_path
-        sentences = (sentence for sentence in self._sentences(path) if sentence.words)
+        sentences = (sentence for sentence in self.sentences(path) if sentence.words)
         corpus = _corpus_of(path)
         frames = self._frame_files(corpus) if corpus else ()
         first, step = self._shard()
@@ -99,23 +99,24 @@ class SentenceReader(DatasetReader):
             self.check_features(sentence)
             yield self.text_to_instance(sentence, frames, number)
 
-    def _sentences(self, path: Any) -> Iterator[Sentence]:
+    def sentences(self, path: Any) -> Iterator[Sentence]:
+        """All that a data path holds, before they become instances."""
         match path:
             case {"labelled": {"unlabelled": _}, "unlabelled": _}:
                 raise InputError('"labelled" has "unlabelled" text inside it: name that only once')
             case {"labelled": corpus, "unlabelled": text} if len(path) == 2:
-                yield from chain(self._sentences(corpus), self._target_text(text))
+                yield from chain(self.sentences(corpus), self.target_text(text))
             case {"labelled": corpus, "taught": text} if len(path) == 2:
-                gold = list(self._sentences(corpus)) if corpus else []
-                yield from chain(gold, self._teacher_for(gold).label(self._target_text(text)))
+                gold = list(self.sentences(corpus)) if corpus else []
+                yield from chain(gold, self._teacher_for(gold).label(self.target_text(text)))
             case {"held_out_of": corpus}:
-                yield from filter(_is_held_out, self._sentences(corpus))
+                yield from filter(_is_held_out, self.sentences(corpus))
             case {"rest_of": corpus}:
-                yield from filterfalse(_is_held_out, self._sentences(corpus))
+                yield from filterfalse(_is_held_out, self.sentences(corpus))
             case _:
                 yield from self._layout(self.format).read(path)
 
-    def _target_text(self, path: DataPath) -> list[Sentence]:
+    def target_text(self, path: DataPath) -> list[Sentence]:
         formats = [self._layout(name) for name in self._unlabelled_formats]
         sentences = list(read_target_text(path, formats))
         if self._max_unlabelled is not None:
