@@ -1,4 +1,4 @@
-// The transformer model with the domain adversary of Marzinotto et al. 2019.
+// The transformer model with a domain adversary. With head='cnn' it is that of Marzinotto et al. 2019.
 // docs/configs.md describes the arguments.
 local data = import 'lib/data.libsonnet';
 local training = import 'lib/training.libsonnet';
@@ -20,7 +20,7 @@ function(
   unlabelled=null,
   domains=null,
   clusters=null,
-  head='cnn',
+  head='least_squares',
   max_lambda=1.0,
   adapters=null,
   teacher=null,

@@ -32,6 +32,8 @@ class DiscriminatorStep(TrainerCallback):
             raise ConfigurationError("discriminator_step needs a tagger with an adversary.")
         self._model, self._head = trainer.model, trainer.model.adversary.head
         parameters = list(self._head.named_parameters())
+        if not parameters:
+            raise ConfigurationError("discriminator_step needs a head that learns by gradient.")
         if is_distributed() and any(parameter.requires_grad for _, parameter in parameters):
             raise ConfigurationError('Distributed, this needs "fixed_head": true on the adversary.')
         self._optimizer = self._lazy_optimizer.construct(model_parameters=parameters)

@@ -321,7 +321,8 @@ class AdversarialTagger(Model):
         assert self.adversary is not None
         assert self._domains is not None
         domains = self._domains(tokens, gold).to(scored.states.device)
-        return self.adversary(scored.states, scored.mask, domains[rows.sentence_ids])
+        ids = rows.sentence_ids
+        return self.adversary(scored.states, scored.mask, domains[ids], ids)
 
     def _zero_from_every_head(self) -> Tensor | int:
         """Distributed training waits for each weight's gradient, used by the batch or not."""

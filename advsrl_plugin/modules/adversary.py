@@ -7,11 +7,13 @@ from typing import Any
 import torch
 from allennlp.common import FromParams, Lazy
 from allennlp.common.checks import ConfigurationError
+from numpy.typing import ArrayLike
 from torch import Tensor, nn
 from torch.nn.functional import layer_norm
 
 from advsrl_plugin.modules.domain_heads import CnnHead, DomainHead
 from advsrl_plugin.modules.gradient_reversal import reverse_gradient
+from advsrl_plugin.modules.least_squares_head import LeastSquaresHead
 from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
 from advsrl_plugin.modules.tally import ratio, read_tally
 
@@ -30,6 +32,8 @@ class DomainAdversary(nn.Module, FromParams):
 
     # Parameters
 
+    head : The paper's `cnn` barely changes what a new classifier finds in the features.
+        `least_squares` does, and has no use for `stabilise` or `fixed_head`.
     schedule : `ramp` follows `lambda_ramp`, and needs the `adversary_schedule` trainer callback.
         `constant` does not.
     max_lambda : What the schedule is multiplied by. 1 suits a task loss that is summed over
@@ -76,20 +80,30 @@ class DomainAdversary(nn.Module, FromParams):
         self.register_buffer("progress", torch.tensor(-1.0))
         self.register_buffer("current_lambda", torch.tensor(0.0))
 
-    def forward(self, features: Tensor, mask: Tensor, domains: Tensor) -> Tensor:
-        """The domain loss for `features` (batch, tokens, width) and `domains` (batch,)."""
+    def forward(
+        self, features: Tensor, mask: Tensor, domains: Tensor, sentence_ids: ArrayLike | None = None
+    ) -> Tensor:
+        """The domain loss for `features` (batch, tokens, width) and `domains` (batch,).
+
+        Where several sequences come from one sentence, they have the same of the `sentence_ids`.
+        """
         if self.training:
             self.current_lambda.fill_(self._scheduled_lambda())
         scale = self.current_lambda.clone()
         features = reverse_gradient(features, scale)
-        if self._stabilise:
-            features = _without_common_shift(layer_norm(features, features.shape[-1:]), mask)
-        logits = self.head(features, mask)
-        if logits.dim() == 3:
-            domains = domains.unsqueeze(1).expand_as(mask).masked_fill(~mask, IGNORE)
-        loss = summed_cross_entropy(logits, domains)
-        if self._stabilise:
-            scale.mul_(loss.detach() <= _loss_when_fooled(logits.detach(), domains, mask))
+        if isinstance(self.head, LeastSquaresHead):
+            ids = range(len(domains)) if sentence_ids is None else sentence_ids
+            ids = torch.as_tensor(ids, device=domains.device)
+            logits, loss = self.head.play(features, mask, domains, ids)
+        else:
+            if self._stabilise:
+                features = _without_common_shift(layer_norm(features, features.shape[-1:]), mask)
+            logits = self.head(features, mask)
+            if logits.dim() == 3:
+                domains = domains.unsqueeze(1).expand_as(mask).masked_fill(~mask, IGNORE)
+            loss = summed_cross_entropy(logits, domains)
+            if self._stabilise:
+                scale.mul_(loss.detach() <= _loss_when_fooled(logits.detach(), domains, mask))
 
         self._tally.update(domains[domains != IGNORE].tolist())
         correct = int((logits.argmax(dim=-1) == domains).sum())

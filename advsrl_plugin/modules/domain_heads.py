@@ -53,7 +53,7 @@ class RnnHead(DomainHead):
         self.output = nn.Linear(hidden_dim, num_domains)
 
     def forward(self, features: Tensor, mask: Tensor) -> Tensor:
-        return self.output(_mean(self.rnn(features, mask), mask))
+        return self.output(mean_token(self.rnn(features, mask), mask))
 
 
 @DomainHead.register("per_token")
@@ -74,8 +74,9 @@ class FeedForwardHead(PerTokenHead):
     """One hidden layer on the mean of the tokens."""
 
     def forward(self, features: Tensor, mask: Tensor) -> Tensor:
-        return self.layers(_mean(features, mask))
+        return self.layers(mean_token(features, mask))
 
 
-def _mean(features: Tensor, mask: Tensor) -> Tensor:
+def mean_token(features: Tensor, mask: Tensor) -> Tensor:
+    """Shape: (batch, width)."""
     return (features * mask.unsqueeze(-1)).sum(dim=1) / mask.sum(dim=1, keepdim=True).clamp(min=1)

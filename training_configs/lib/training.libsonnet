@@ -42,9 +42,9 @@ local inputs = import 'inputs.libsonnet';
     },
   },
 
-  // Marzinotto et al.'s adversary, to add to any config. Its `domains` are by default
-  // "source_target" where there is `unlabelled` text, and "clusters" where there is none.
-  adversary(unlabelled=null, domains=null, clusters=null, head='cnn', max_lambda=1.0)::
+  // An adversary, to add to any config. With head='cnn' it is Marzinotto et al.'s. Its `domains` are
+  // by default "source_target" where there is `unlabelled` text, and "clusters" where there is none.
+  adversary(unlabelled=null, domains=null, clusters=null, head='least_squares', max_lambda=1.0)::
     local labels =
       if domains != null then domains else if unlabelled != null then 'source_target' else 'clusters';
     assert clusters == null || labels == 'clusters' || labels == 'random' :

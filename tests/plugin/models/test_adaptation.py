@@ -67,19 +67,31 @@ def test_target_text_is_in_every_batch_and_never_in_the_vocabulary(tmp_path, vec
 
 
 def test_target_text_feeds_the_domain_loss_alone_even_if_it_has_labels(tmp_path, vectors):
-    always_pulling = "{model+: {adversary+: {stabilise: false}}}"
-    job = prepare(tmp_path, vectors, "adan", always_pulling, unlabelled=DEPENDENCIES)
+    job = prepare(tmp_path, vectors, "adan", unlabelled=DEPENDENCIES)
     loader, model = job.trainer.data_loader, job.model.train()
-    target = [i for i in loader.iter_instances() if sentence_of(i).is_target_text]
+    source, target = (
+        [i for i in loader.iter_instances() if sentence_of(i).is_target_text == side]
+        for side in (False, True)
+    )
     assert sum(len(sentence_of(i).predicates) for i in target) > len(target) == 30
-    for weight in model.adversary.parameters():
-        weight.data.normal_(std=0.01)  # it starts at zero, which would send nothing back
     loss = model(**loader.collate_fn(target))["loss"]
     assert loss.item() == pytest.approx(model.get_metrics()["domain_loss"])
     loss.backward()
     for part in (model.roles, model.senses, model.detector):
         assert not any(p.grad is not None and p.grad.any() for p in part.parameters())
-    assert all(p.grad.any() for p in model.encoder.parameters())
+
+    # The discriminator starts at zero, and pulls only once it tells the two sides apart.
+    both = loader.collate_fn(target + source[:30])
+    model.adversary.requires_grad_(True)
+    optimizer = torch.optim.Adam(model.adversary.parameters(), lr=0.01)
+    for _ in range(10):
+        optimizer.zero_grad()
+        model.discriminator_loss(**both).backward()
+        optimizer.step()
+    states = []
+    model.encoder.register_forward_hook(lambda _, inputs, output: states.append(output))
+    [gradient] = torch.autograd.grad(model(**both)["loss"], states)
+    assert all(row.any() for row in gradient[: sum(len(sentence_of(i).predicates) for i in target)])
 
 
 def test_a_broken_blind_file_is_not_taken_for_plain_text(tmp_path, vectors):

@@ -14,6 +14,7 @@ from allennlp.models import Model
 
 from advsrl_plugin import Argument, FittedVocabulary, Predicate, Sentence
 from advsrl_plugin.modules import adversary
+from advsrl_plugin.modules.gradient_reversal import reverse_gradient
 
 MODEL = {
     "type": "adversarial_tagger",
@@ -21,9 +22,9 @@ MODEL = {
     "conditioning": {"embedding_dim": 2},
     "encoder": {"type": "gru", "input_size": 10, "hidden_size": 8},
     "domains": "source_target",
-    "adversary": {"head": "per_token", "schedule": "constant", "max_lambda": 3.0},
     "deltas": [],
 }
+HEADS = ["least_squares", "cnn", "per_token"]
 
 
 def sentences(count, in_target, labelled=True):
@@ -38,7 +39,7 @@ def sentences(count, in_target, labelled=True):
         yield sentence if labelled else sentence.as_target_text()
 
 
-def target_f1(seed):
+def target_f1(head, seed):
     torch.manual_seed(seed)
     reader = DatasetReader.by_name("srl_jsonl")()
     training = [*sentences(40, in_target=False), *sentences(40, in_target=True, labelled=False)]
@@ -53,7 +54,8 @@ def target_f1(seed):
         batch.index_instances(vocab)
     train, test = (batch.as_tensor_dict() for batch in batches)
 
-    model = Model.from_params(Params(MODEL).duplicate(), vocab=vocab)
+    options = {"head": head, "schedule": "constant", "max_lambda": 3.0}
+    model = Model.from_params(Params(MODEL | {"adversary": options}).duplicate(), vocab=vocab)
     optimizer = torch.optim.Adam(model.parameters(), lr=0.01, betas=(0.5, 0.99))
     for _ in range(300):
         optimizer.zero_grad()
@@ -63,11 +65,17 @@ def target_f1(seed):
     return model.get_metrics()["f1"]
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2])
-def test_the_adversary_removes_the_cue(seed):
-    assert target_f1(seed) > 0.85
+@pytest.mark.parametrize("head", HEADS)
+@pytest.mark.parametrize("seed", [0, 1])
+def test_the_adversary_removes_the_cue(head, seed):
+    assert target_f1(head, seed) > 0.85
 
 
-def test_without_the_reversal_the_cue_stays(monkeypatch):
-    monkeypatch.setattr(adversary, "reverse_gradient", lambda features, scale: features)
-    assert target_f1(0) < 0.6
+@pytest.mark.parametrize("head", HEADS)
+@pytest.mark.parametrize("factor", [0, -1], ids=["blocked", "flipped"])
+def test_the_cue_stays_if_the_gradient_is_not_reversed(monkeypatch, head, factor):
+    def broken(features, scale):
+        return reverse_gradient(features, factor * scale)
+
+    monkeypatch.setattr(adversary, "reverse_gradient", broken)
+    assert target_f1(head, 0) < 0.6

@@ -7,7 +7,6 @@ from allennlp.common.checks import ConfigurationError
 from torch.nn import functional
 
 from advsrl_plugin import DomainAdversary
-from advsrl_plugin.modules import adversary as module
 from advsrl_plugin.modules.domain_heads import CnnHead, PerTokenHead
 from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
 
@@ -22,13 +21,20 @@ def make(**options):
     return adversary, torch.randn(4, 5, 6, requires_grad=True)
 
 
+def teach_the_head(adversary, features):
+    """A random head may count as fooled already, and then nothing reaches the features."""
+    optimizer = torch.optim.SGD(adversary.parameters(), lr=0.02)
+    for _ in range(10):
+        adversary(features.detach(), MASK, DOMAINS).backward()
+        optimizer.step()
+        optimizer.zero_grad()
+
+
 @pytest.mark.parametrize("head", HEADS)
 @pytest.mark.parametrize("stabilise", [False, True])
-def test_features_get_minus_lambda_times_the_gradient_and_the_head_all_of_it(
-    head, stabilise, monkeypatch
-):
+def test_features_get_minus_lambda_times_the_gradient_and_the_head_all_of_it(head, stabilise):
     adversary, features = make(head=head, schedule="constant", max_lambda=0.3, stabilise=stabilise)
-    monkeypatch.setattr(module, "_loss_when_fooled", lambda *_: math.inf)
+    teach_the_head(adversary, features)
     wrt = [features, *adversary.parameters()]
     found = torch.autograd.grad(adversary(features, MASK, DOMAINS), wrt)
 
@@ -65,15 +71,18 @@ def test_padding_changes_nothing(head):
 def test_features_cannot_run_away_from_a_slow_head(head):
     def loss_after_fooling(stabilise):
         adversary, features = make(head=head, schedule="constant", stabilise=stabilise)
+        teach_the_head(adversary, features)
         optimizer = torch.optim.SGD([features], lr=2.0)
         first = adversary(features, MASK, DOMAINS).item()
         for _ in range(400):
             optimizer.zero_grad()
             (loss := adversary(features, MASK, DOMAINS)).backward()
             optimizer.step()
-        return loss.item() / first
+        assert loss > 1.1 * first
+        uniform = math.log(3) * (MASK.sum() / len(MASK) if head == "per_token" else 1)
+        return loss.item() / uniform
 
-    assert 1 <= loss_after_fooling(stabilise=True) < 1.5 < 5 < loss_after_fooling(stabilise=False)
+    assert loss_after_fooling(stabilise=True) < 1.5 < 5 < loss_after_fooling(stabilise=False)
 
 
 def test_the_cnn_head_is_a_convolution():
