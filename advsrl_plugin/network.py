@@ -31,8 +31,10 @@ class TorchNetwork:
     def __init__(self, model: AdversarialTagger, reader: SentenceReader) -> None:
         self._model, self._reader = model, reader
         self._device = model.roles.delta.device
-        # On a CPU, larger batches spend more on fresh pages of memory than their products gain.
-        self._max_words = 1000 if self._device.type == "cpu" else 16_000
+        # On a CPU, a transformer's larger batches spend more on fresh pages of memory than their
+        # products gain. An RNN's gain more, since each of its steps has a cost of its own.
+        has_pieces = any(isinstance(i, WordPieceIndexer) for i in reader.token_indexers.values())
+        self._max_words = 16_000 if self._device.type != "cpu" else 1000 if has_pieces else 4000
         self.max_tokens = 3 * self._max_words
 
     def prepare(self, sentences: Sequence[Sentence]) -> Sequence[Sentence]:

@@ -10,7 +10,18 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from advsrl_plugin import ConstrainedSrlPredictor
-from benchmarks.harness import arguments, describe, epoch, predict, prepare, race, report, sample
+from benchmarks.harness import (
+    arguments,
+    describe,
+    epoch,
+    precisions,
+    predict,
+    prepare,
+    race,
+    report,
+    sample,
+    warm_up,
+)
 
 
 @Seq2SeqEncoder.register("stock_highway_gru")
@@ -55,8 +66,10 @@ def main() -> None:
     sentences = sample(args.data, "framenet", args.propositions)
     training, prediction = {}, {}
     with tempfile.TemporaryDirectory() as folder:
-        for name, extra in {"stock modules, float32": _STOCK, "bigru_adv": "{}"}.items():
+        variants = {"stock modules, float32": _STOCK, **precisions("bigru_adv")}
+        for name, extra in variants.items():
             job = prepare(Path(folder), "bigru_adv", sentences, extra)
+            warm_up(job.trainer, steps=50)
             predictor = ConstrainedSrlPredictor(job.model, job.trainer.data_loader.reader)
             training[name] = epoch(job.trainer)
             prediction[name] = partial(predict, predictor, sentences)

@@ -71,6 +71,13 @@ def prepare_on_file(
     return TrainModel.from_params(params, serialization_dir=str(folder), local_rank=0)
 
 
+def precisions(name: str) -> dict[str, str]:
+    """What sets a config's highway RNNs to each precision that is fast on this CPU."""
+    fast = ["float32", "bfloat16"] if has_fast_bfloat16(torch.device("cpu")) else ["float32"]
+    extra = "{model+: {encoder+: SETTING, detector+: {encoder+: SETTING}}}"
+    return {f"{name}, {p}": extra.replace("SETTING", f'{{precision: "{p}"}}') for p in fast}
+
+
 def epoch(trainer: GradientDescentTrainer) -> Callable[[], object]:
     """One epoch of the stock trainer, with neither validation nor a checkpoint."""
     for callback in trainer._callbacks:

@@ -7,15 +7,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import torch
 from allennlp.models import load_archive
 
 from advsrl_plugin import ConstrainedSrlPredictor
-from advsrl_plugin.modules.precision import has_fast_bfloat16
 from benchmarks.harness import (
     arguments,
     describe,
     epoch,
+    precisions,
     predict,
     prepare,
     race,
@@ -56,21 +55,17 @@ def main() -> None:
     sentences = sample(args.data, "conll2005", args.propositions)
 
     training, prediction = {}, {}
-    fast = has_fast_bfloat16(torch.device("cpu"))
     with tempfile.TemporaryDirectory() as folder:
-        for precision in ["float32", "bfloat16"] if fast else ["float32"]:
-            setting = f'{{precision: "{precision}"}}'
-            extra = f"{{model+: {{encoder+: {setting}, detector+: {{encoder+: {setting}}}}}}}"
+        for name, extra in precisions("he2017_adv").items():
             ours = prepare(Path(folder), "he2017_adv", sentences, extra)
             model, reader = ours.model, ours.trainer.data_loader.reader
             if args.archive:
                 archive = load_archive(
-                    args.archive, overrides={"model.encoder.precision": precision}
+                    args.archive, overrides={"model.encoder.precision": name.split()[-1]}
                 )
                 model, reader = archive.model, archive.dataset_reader
             else:
                 warm_up(ours.trainer)
-            name = f"he2017_adv, {precision}"
             training[name] = epoch(ours.trainer)
             prediction[name] = partial(predict, ConstrainedSrlPredictor(model, reader), sentences)
         peer_training, peer_prediction = peer_jobs(_PEER, sentences, model.roles.tags)

@@ -9,6 +9,7 @@ from allennlp.models.archival import extracted_archive
 
 from advsrl.folders.folder import TOKENIZER, TRAINING, ModelFolder
 from advsrl.loading import is_folder, locate
+from advsrl_plugin.archive_checks import checked_config
 from advsrl_plugin.data import attachments, namespaces
 from advsrl_plugin.data.pretrained import Pretrained
 
@@ -20,6 +21,7 @@ def vocabulary_of(model: str | os.PathLike) -> Vocabulary:
         return _from_folder(ModelFolder(path))
     if path.is_dir():
         return Vocabulary.from_files(path / "vocabulary")
+    checked_config(path)
     with extracted_archive(path) as unpacked:
         return Vocabulary.from_files(Path(unpacked, "vocabulary"))
 

@@ -5,6 +5,7 @@ import pytest
 
 from advsrl import InputError
 from advsrl_plugin.archive_checks import checked_config
+from advsrl_plugin.data.stored_vocabulary import vocabulary_of
 
 
 @pytest.mark.parametrize(
@@ -19,3 +20,5 @@ def test_an_archive_that_leads_elsewhere_is_refused(tmp_path, name, kind):
         tar.addfile(member)
     with pytest.raises(InputError, match="leads out of the archive"):
         checked_config(tmp_path / "model.tar.gz")
+    with pytest.raises(InputError, match="leads out of the archive"):
+        vocabulary_of(tmp_path / "model.tar.gz")

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import lru_cache
 
 from allennlp.data import IndexedTokenList, Token, TokenIndexer, Vocabulary
 
@@ -11,6 +12,7 @@ from advsrl_plugin.data.word import Word
 _BLANK = "_"
 
 
+@lru_cache(maxsize=50_000)
 def _case(word: str) -> str:
     shapes = (word.islower(), word.istitle(), word.isupper(), any(map(str.isdigit, word)))
     return "".join("ltud"[n] for n, holds in enumerate(shapes) if holds) or _BLANK

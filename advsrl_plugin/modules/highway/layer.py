@@ -50,6 +50,13 @@ def _orthonormal_blocks(blocks: int, height: int, width: int) -> nn.Parameter:
     )
 
 
+def _linear(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """torch gives float32 products to MKL, which on AMD's CPUs has half the speed of oneDNN."""
+    if rows.dtype == torch.float32 and rows.is_cpu and torch.backends.mkldnn.is_available():
+        return functional.linear(rows.to_mkldnn(), weight.contiguous(), bias).to_dense()
+    return functional.linear(rows, weight, bias)
+
+
 class _Recurrence(torch.autograd.Function):
     """The input's projection and each weight's gradient take one product for the whole layer."""
 
@@ -64,7 +71,7 @@ class _Recurrence(torch.autograd.Function):
         packing: Packing,
         cell: Cell,
     ) -> Tensor:
-        gates = torch.addmm(bias, rows, input_weight.t()).view(len(rows), -1, state_weight.size(1))
+        gates = _linear(rows, input_weight, bias).view(len(rows), -1, state_weight.size(1))
         h, saved = cell.forward(Run(gates, state_weight, keep, packing))
         ctx.save_for_backward(rows, input_weight, state_weight, gates, keep, h, saved)
         ctx.packing, ctx.cell = packing, cell
@@ -81,5 +88,5 @@ class _Recurrence(torch.autograd.Function):
         )
         h_before = h.index_select(0, packing.previous)
         d_state_weight = d_recurrent[packing.step_sizes[0] :].t() @ h_before
-        d_rows = d_gates @ input_weight
+        d_rows = _linear(d_gates, input_weight.t())
         return d_rows, d_gates.t() @ rows, d_gates.sum(0), d_state_weight, None, None, None

@@ -21,13 +21,12 @@ class Packing:
         places = (~mask).byte().sort(dim=1, stable=True).indices
 
         self.step_sizes: list[int] = [size for size in sizes.tolist() if size]
-        self.sequence = order[rank]
-        """Each row's sequence."""
+        sequence = order[rank]
         self.reversal = starts[lengths[rank] - 1 - step] + rank
         """The order of rows that reverses every sequence. It is its own inverse."""
         self.previous = (starts[step - 1] + rank)[step > 0]
         """For each row after the first step, the row of the token before."""
-        self._sources = self.sequence * mask.size(1) + places[self.sequence, step]
+        self._sources = sequence * mask.size(1) + places[sequence, step]
 
     def pack(self, padded: Tensor) -> Tensor:
         """From (batch, tokens, width) to (rows, width)."""
