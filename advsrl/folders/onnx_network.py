@@ -21,6 +21,8 @@ from advsrl.text.word_pieces import WordPieces
 _GRID_STEP = 8
 # More would no longer stay in a core's cache.
 _MAX_PIECES = 512
+# On a CPU, each of these makes one operator that is slower than those it replaces.
+_SLOWER_FUSIONS = ("SkipLayerNormFusion", "BiasGeluFusion")
 
 
 class OnnxNetwork:
@@ -81,7 +83,9 @@ class _Graph:
         options.enable_mem_pattern = False  # it plans for shapes that come again, and ours do not
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(a) for a in initializers.values()]
         options.add_external_initializers(list(initializers), values)
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            graph, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSIONS
+        )
         self._inputs = [node.name for node in self._session.get_inputs()]
         self._outputs = [node.name for node in self._session.get_outputs()]
 

@@ -51,13 +51,14 @@ class Int8Embedding(nn.Module):
 
 
 def onnx_attention(query: Tensor, key: Tensor, value: Tensor, mask: Tensor, heads: int) -> Tensor:
+    # Shape: (sequences, 1, longest, longest)
+    bias = torch.where(mask, 0.0, -torch.inf)[:, None, None].expand(-1, 1, mask.size(1), -1)
     return ops.symbolic(
-        "com.microsoft::MultiHeadAttention",
-        (query, key, value, None, mask.int()),
-        {"num_heads": heads},
+        "Attention",
+        (query, key, value, bias),
+        {"q_num_heads": heads, "kv_num_heads": heads},
         dtype=query.dtype,
         shape=query.shape,
-        version=1,
     )
 
 
@@ -81,5 +82,6 @@ class OnnxBiLstm(nn.Module):
     def _both(self, name: str) -> Tensor:
         """The weights of both directions, with the gates in ONNX's order."""
         both = torch.stack([getattr(lstm, name) for lstm in (self.rightward, self.leftward)])
-        input_gate, forget_gate, cell, output_gate = both.chunk(4, dim=1)
-        return torch.cat([input_gate, output_gate, forget_gate, cell], dim=1)
+        # Slices are worked out once, at loading, where a split would run with every batch.
+        size = self.rightward.hidden_size
+        return torch.cat([both[:, n * size : (n + 1) * size] for n in (0, 3, 1, 2)], dim=1)
