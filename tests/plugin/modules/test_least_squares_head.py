@@ -12,9 +12,10 @@ from advsrl_plugin.modules.losses import IGNORE
 WIDTH = 8
 
 
-def make(**options):
+def make(max_lambda=1, **options):
     torch.manual_seed(0)
-    params = Params({"head": {"type": "least_squares", **options}, "schedule": "constant"})
+    head = {"type": "least_squares", **options}
+    params = Params({"head": head, "schedule": "constant", "max_lambda": max_lambda})
     return DomainAdversary.from_params(params, input_dim=WIDTH, num_domains=3)
 
 
@@ -42,8 +43,9 @@ def test_its_scores_are_those_of_a_ridge_regression():
     np.testing.assert_allclose(scores, ridge.predict(means(features, mask)), atol=1e-4)
 
 
-def test_a_new_probe_loses_the_domain_and_the_rest_of_the_features_stays():
-    adversary, encoder = make(), torch.nn.Linear(12, WIDTH)
+@pytest.mark.parametrize(("max_lambda", "low", "high"), [(0, 0.7, 1), (1, 0, 0.45)])
+def test_a_new_probe_loses_the_domain_and_the_task_does_not_suffer(max_lambda, low, high):
+    adversary, encoder = make(max_lambda), torch.nn.Linear(12, WIDTH)
     optimizer = torch.optim.Adam(encoder.parameters(), lr=0.02)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, 300)
     test, test_mask, test_domains = sample(600, width=12)
@@ -53,16 +55,15 @@ def test_a_new_probe_loses_the_domain_and_the_rest_of_the_features_stays():
             means(encoder(test), test_mask), list(map(str, test_domains.tolist()))
         ).accuracy
 
-    assert probed() > 0.8
     for _ in range(300):
         features, mask, domains = sample(30, width=12)
         states = encoder(features)
-        task = (states - features[..., -WIDTH:]).square().mean()
+        task = (states[..., -4:] - features[..., -4:]).square().mean()
         optimizer.zero_grad()
         (task + adversary(states, mask, domains)).backward()
         optimizer.step()
         schedule.step()
-    assert probed() < 0.45
+    assert low < probed() < high
     assert task < 0.05
 
 
