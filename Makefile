@@ -7,13 +7,14 @@ BIN := $(VENV)/bin
 LIGHT := $(VENV)-light
 INSTALLED := $(VENV)/.installed
 
-# What `make bench` times: a corpus in the conll2005 format, and one in the framenet format.
+# What `make bench` times: a corpus in the conll2005 format, one in the framenet format, and raw text.
 DATA ?= fixtures/conll2005/train
 FRAMES ?= fixtures/framenet/train
+TEXT ?= fixtures/text
 # A trained he2017_adv for the prediction figures. Without it, one is trained for a short while.
 ARCHIVE ?=
 
-.PHONY: install pins demo test test-light lint models bench
+.PHONY: install pins demo test test-light lint models bench bench-more
 
 # Keeps the environment $(1) if the wanted Python made it, and otherwise makes it anew.
 make_venv = @$(1)/bin/python $(IS_WANTED) || { \
@@ -90,12 +91,22 @@ runs/models/%: runs/%/model.tar.gz
 	$(BIN)/allennlp srl-export $< $@ --licence CC-BY-SA-4.0 --credit "$(CREDIT)" \
 		$(if $(filter large,$*),--adapters-only)
 
-bench: install
+runs/small.tar.gz: advsrl/models/small/manifest.json | install
+	mkdir -p runs
+	$(BIN)/allennlp srl-archive small $@
+
+# What has a target in docs/speed.md.
+bench: install runs/small.tar.gz
 	$(BIN)/python -m benchmarks.small $(DATA)
-	$(BIN)/python -m benchmarks.server $(DATA)
+	$(BIN)/python -m benchmarks.small $(DATA) --model runs/small.tar.gz --rounds 1
 	$(BIN)/python -m benchmarks.lstm $(DATA) $(if $(ARCHIVE),--archive $(ARCHIVE))
 	$(BIN)/python -m benchmarks.transformer $(DATA)
 	$(BIN)/python -m benchmarks.bigru $(FRAMES)
+	$(BIN)/python -m benchmarks.command $(TEXT) --only tweets
+
+bench-more: install
+	$(BIN)/python -m benchmarks.server $(DATA)
+	$(BIN)/python -m benchmarks.command $(TEXT) --only reports
 	$(BIN)/python -m benchmarks.formats $(DATA)
 	$(BIN)/python -m benchmarks.interfaces $(DATA) $(if $(ARCHIVE),--archive $(ARCHIVE))
 	$(BIN)/python -m benchmarks.growth $(DATA)

@@ -51,6 +51,7 @@ def decoding_share(job: Callable[[], object]) -> float:
 def main() -> None:
     parser = arguments(__doc__, "conll2005")
     parser.add_argument("--archive", help="a trained he2017_adv, to predict with")
+    parser.set_defaults(propositions=800)
     args = parser.parse_args()
     sentences = sample(args.data, "conll2005", args.propositions)
 

@@ -11,7 +11,7 @@ from benchmarks.peer import peer_jobs
 
 def main() -> None:
     parser = arguments(__doc__, "conll2005")
-    parser.set_defaults(propositions=400)
+    parser.set_defaults(propositions=200)
     parser.add_argument("--model-name", default="google-bert/bert-base-uncased")
     args = parser.parse_args()
     sentences = sample(args.data, "conll2005", args.propositions)
