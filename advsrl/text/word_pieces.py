@@ -40,9 +40,6 @@ class WordPieces:
         self._tokenizer = _tokenizer(tokenizer)
         added = json.loads(tokenizer)["added_tokens"]
         self._special = {token["id"] for token in added if token["special"]} - {unknown}
-        masks = (token["id"] for token in added if token["content"] in ("[MASK]", "<mask>"))
-        self.mask = next(masks, unknown)
-        """The piece that stood for a hidden one in pretraining."""
         self._before = self._tokenizer.encode("a", add_special_tokens=False).ids
         marked = self._tokenizer.encode("a").ids
         start = marked.index(self._before[0])

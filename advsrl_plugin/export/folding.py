@@ -28,9 +28,6 @@ from advsrl_plugin.modules.transformer.adapters import take_out_adapters
 
 type Arrays = dict[str, np.ndarray]
 
-_FINETUNING_TOKENS = 1400
-"""The largest batch in a folder's config. Whoever fine-tunes it has less data, and less memory."""
-
 
 def fold(archive: Archive, path: Path, int8: bool, adapters_only: bool, about: Json) -> None:
     """Writes the folder `path`, and uses up the archive's model. `about` joins the manifest."""
@@ -144,8 +141,6 @@ def _config(archive: Archive, keeps_adapters: bool) -> Json:
     """The config for training the model further, without the paths of its data."""
     config = without_data(without_adaptation(deepcopy(archive.config.as_dict(quiet=True))))
     config["vocabulary"] = {"type": "fitted"}
-    if "max_tokens" in (sampler := config["data_loader"].get("batch_sampler", {})):
-        sampler["max_tokens"] = min(sampler["max_tokens"], _FINETUNING_TOKENS)
     config["model"] |= {"scaffold": None, "pretrained_file": None}
     reader, embedders = config["dataset_reader"], config["model"]["embedder"]["token_embedders"]
     for name, embedder in list(embedders.items()):

@@ -32,16 +32,6 @@ local inputs = import 'inputs.libsonnet';
     },
   },
 
-  // Large batches, checkpoints within an epoch, and validation after the last epoch alone.
-  long_run(batch_tokens, spread):: {
-    data_loader+: { batch_sampler+: { max_tokens: batch_tokens, spread: spread } },
-    trainer+: {
-      local last = self.num_epochs - 1,
-      callbacks+: [{ type: 'should_validate_callback', validation_start: last }],
-      checkpointer+: { save_every_num_batches: 50 },
-    },
-  },
-
   // An adversary, to add to any config. With head='cnn' it is Marzinotto et al.'s. Its `domains` are
   // by default "source_target" where there is `unlabelled` text, and "clusters" where there is none.
   adversary(unlabelled=null, domains=null, clusters=null, head='least_squares', max_lambda=1.0)::

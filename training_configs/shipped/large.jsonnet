@@ -1,8 +1,7 @@
 // The shipped model `large`. docs/models.md has the commands that rebuild it.
 local transformer = import '../transformer.jsonnet';
-local training = import '../lib/training.libsonnet';
 
-function(ewt='data/ewt', propbank='data/propbank', epochs=10, hidden=160, layers=2, rate=6e-4)
+function(ewt='data/ewt', propbank='data/propbank', epochs=2)
   transformer(
     train=[ewt + '/srl_jsonl/train', propbank + '/examples.jsonl'],
     dev=ewt + '/srl_jsonl/dev',
@@ -10,9 +9,11 @@ function(ewt='data/ewt', propbank='data/propbank', epochs=10, hidden=160, layers
     format='srl_jsonl',
     reader={ frames: propbank },
     model_name='FacebookAI/roberta-large',
-    hidden=hidden,
-    layers=layers,
+    hidden=160,
     adapters=16,
-    learning_rate=rate,
+    learning_rate=4e-4,
   )
-  + training.long_run(batch_tokens=5000, spread={ frame_examples: 2 })
+  + {
+    data_loader+: { batch_sampler+: { spread: { frame_examples: 4 } } },
+    trainer+: { checkpointer+: { save_every_num_batches: 200 } },
+  }

@@ -37,7 +37,6 @@ class TransformerWordEmbedder(TokenEmbedder):
         loads an archive, which therefore fetches nothing.
     layers : Keeps only this many of the lowest layers.
     adapters : The rank of LoRA adapters on every linear layer. Only they are then trained.
-    hidden_pieces : The share of word pieces that training replaces with the mask piece.
     precision : `bfloat16`, `float32`, or `auto` for bfloat16 where the hardware makes it fast.
     """
 
@@ -48,12 +47,10 @@ class TransformerWordEmbedder(TokenEmbedder):
         layers: int | None = None,
         adapters: int | None = None,
         precision: str = "auto",
-        hidden_pieces: float = 0.0,
     ) -> None:
         super().__init__()
         self.pretrained = Pretrained.stored(vocab)
         self._precision = one_of(precision, PRECISIONS, "precision")
-        self._hidden_pieces = hidden_pieces
         config = self.pretrained.config(dtype="float32")
         if layers is not None:
             # An archive may ask for more than there are, which earlier releases let pass.
@@ -87,9 +84,6 @@ class TransformerWordEmbedder(TokenEmbedder):
     def forward(self, pieces: Tensor, counts: Tensor, mask: Tensor) -> Tensor:
         """From `pieces` (batch, pieces) and each word's number of them to (batch, words, width)."""
         weight = self.transformer.get_input_embeddings().weight
-        if self.training and self._hidden_pieces:
-            hidden = torch.rand_like(pieces, dtype=torch.float) < self._hidden_pieces
-            pieces = pieces.masked_fill(hidden, self.pretrained.pieces.mask)
         ids, sizes = pieces.numpy(force=True).tolist(), counts.numpy(force=True)
         step = row_step(compute_dtype(self._precision, weight), weight.device, int(sizes.sum()))
         arrays = lay_out(ids, sizes, self.pretrained.pieces, step)
