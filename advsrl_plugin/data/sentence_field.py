@@ -44,11 +44,11 @@ class SentenceField(Field[Any]):
 
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
         sentence = self.sentence
-        counter[namespaces.TAGS][OUTSIDE] += 1
         if sentence.domain is not None:
             counter[namespaces.DOMAINS][sentence.domain] += 1
         if sentence.is_target_text:
             return
+        counter[namespaces.TAGS][OUTSIDE] += len(sentence.words)
         for predicate in sentence.predicates or ():
             if predicate.arguments is not None:
                 for part in flatten(predicate.parts()):
