@@ -6,6 +6,7 @@ from dataclasses import replace
 import torch
 from allennlp.commands.train import TrainModel, train_model
 from allennlp.common import Params
+from allennlp.common.util import prepare_environment
 from allennlp.models import load_archive
 from allennlp.predictors import Predictor
 from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer
@@ -55,6 +56,7 @@ def tiny_config(folder, vectors, name="he2017_adv", extra="{}", **arguments):
 def prepare(folder, vectors, name, extra="{}", **arguments):
     """The model and trainer of `tiny_config`, not yet run."""
     config = tiny_config(folder, vectors, name, extra, **arguments)
+    prepare_environment(config)  # it sets the seeds, as `train_model` does
     return TrainModel.from_params(config, serialization_dir=str(folder / "run"), local_rank=0)
 
 

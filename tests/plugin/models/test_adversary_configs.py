@@ -77,22 +77,33 @@ def test_the_training_loss_pulls_the_encoder_towards_a_higher_domain_loss(
 ):
     job = prepare(tmp_path, bert if name.startswith("transformer") else vectors, name)
     job.trainer.train()
-    model, batch = job.model, next(iter(job.trainer.data_loader))
+    model = job.model
     adversary, weights = model.adversary, list(model.encoder.parameters())
-    losses = []
+    losses, means = [], []
+
+    def hold_the_mean(_, inputs):
+        """`stabilise` leaves a shift of all tokens out of the gradient, so that must not count."""
+        features, mask = inputs
+        means.append(features.detach()[mask].mean(dim=0))
+        return features - means[-1] + means[0], mask
+
+    adversary.head.register_forward_pre_hook(hold_the_mean)
     adversary.register_forward_hook(lambda _, inputs, loss: losses.append(loss))
 
-    def domain_loss():
+    def domain_loss(batch):
         torch.manual_seed(0)
         model.train()
         adversary.eval()  # so that the head stays as it is
         return model(**batch)["loss"], losses[-1]
 
-    total, before = domain_loss()
-    assert torch.autograd.grad(total, before, retain_graph=True)[0] == 1
-    gradients = torch.autograd.grad(before, weights)
-    norm = torch.nn.utils.get_total_norm(gradients)
+    for batch in job.trainer.data_loader:
+        means.clear()
+        total, before = domain_loss(batch)
+        assert torch.autograd.grad(total, before, retain_graph=True)[0] == 1
+        gradients = torch.autograd.grad(before, weights)
+        if norm := torch.nn.utils.get_total_norm(gradients):
+            break  # `stabilise` lets no gradient through from a batch that fools the head
     assert norm > 0
     for weight, gradient in zip(weights, gradients, strict=True):
         weight.data -= 0.05 * gradient / norm
-    assert domain_loss()[1] > before
+    assert domain_loss(batch)[1] > before
