@@ -46,10 +46,11 @@ def test_srl_jsonl_opens_whole(name):
         assert srl_jsonl.to_json(sentence) == answer | {"domain": "predictions"}
 
 
-def test_a_comparison_opens_and_gives_its_report(tmp_path):
-    folder = shutil.copytree(STORED / "0.2.0-comparison", tmp_path / "comparison")
+@pytest.mark.parametrize("name", ["0.2.0-comparison", "0.4.0-comparison"])
+def test_a_comparison_opens_and_gives_its_report(tmp_path, name):
+    folder = shutil.copytree(STORED / name, tmp_path / "comparison")
     comparison = Comparison(folder)
-    assert {name: list(runs) for name, runs in comparison.runs.items()} == {
+    assert {variant: list(runs) for variant, runs in comparison.runs.items()} == {
         "plain": [1],
         "clusters": [1],
     }
