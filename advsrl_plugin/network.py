@@ -35,7 +35,8 @@ class TorchNetwork:
         # products gain. An RNN's gain more, since each of its steps has a cost of its own.
         has_pieces = any(isinstance(i, WordPieceIndexer) for i in reader.token_indexers.values())
         self._max_words = 16_000 if self._device.type != "cpu" else 1000 if has_pieces else 4000
-        self.max_tokens = 3 * self._max_words
+        # Larger groups of propositions outgrow the memory that a CPU's allocator reuses.
+        self.max_tokens = 48_000 if self._device.type != "cpu" else 3000
 
     def prepare(self, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
         prepared = list(self._reader.with_features(sentences))

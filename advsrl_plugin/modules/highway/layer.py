@@ -10,6 +10,12 @@ from torch.nn import functional
 from advsrl_plugin.modules.highway.cell import Cell, Run
 from advsrl_plugin.modules.highway.packing import Packing
 
+_ONEDNN_IS_FASTER = (
+    torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() == "AVX512"
+)
+"""torch gives float32 products to MKL. On AMD's CPUs, oneDNN has twice its speed with AVX-512, and
+is slower without."""
+
 
 class HighwayLayer(nn.Module):
     """Runs `cell` from left to right over packed rows, in their dtype."""
@@ -51,8 +57,7 @@ def _orthonormal_blocks(blocks: int, height: int, width: int) -> nn.Parameter:
 
 
 def _linear(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """torch gives float32 products to MKL, which on AMD's CPUs has half the speed of oneDNN."""
-    if rows.dtype == torch.float32 and rows.is_cpu and torch.backends.mkldnn.is_available():
+    if rows.dtype == torch.float32 and rows.is_cpu and _ONEDNN_IS_FASTER:
         return functional.linear(rows.to_mkldnn(), weight.contiguous(), bias).to_dense()
     return functional.linear(rows, weight, bias)
 

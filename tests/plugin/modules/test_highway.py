@@ -113,6 +113,15 @@ def test_bfloat16_is_close_to_float32(cell, step):
         assert 1e-4 < (found - exact).norm() / exact.norm() < 0.03
 
 
+@pytest.mark.parametrize("onednn", [False, torch.backends.mkldnn.is_available()])
+def test_float32_equals_a_plain_loop_in_either_library(monkeypatch, onednn):
+    monkeypatch.setattr("advsrl_plugin.modules.highway.layer._ONEDNN_IS_FASTER", onednn)
+    encoder, inputs, mask = make(torch.float32, num_layers=2, precision="float32")
+    ours = with_gradients(encoder(inputs, mask), encoder, inputs)
+    expected = with_gradients(reference(encoder, inputs, None), encoder, inputs)
+    torch.testing.assert_close(ours, expected)
+
+
 @pytest.mark.parametrize(("fast", "dtype"), [(True, torch.bfloat16), (False, torch.float32)])
 def test_auto_precision_follows_the_hardware(monkeypatch, fast, dtype):
     monkeypatch.setattr(precision, "has_fast_bfloat16", lambda device: fast)
