@@ -74,17 +74,26 @@ lint: install $(LIGHT)/.tools
 	$(LIGHT)/bin/lint-imports --no-cache
 
 # Each step goes on after a kill. The result is in runs/models, to be copied to advsrl/models.
+# `large` teaches `small` on the raw text in this folder.
+UNLABELLED ?= data/text
 CREDIT := Trained on PropBank's annotation of the English Web Treebank and on PropBank's frame \
 	files, by the PropBank project at the University of Colorado Boulder, with the words and trees \
 	of UD English EWT.
 .PRECIOUS: data/%/CREDIT.txt runs/%/model.tar.gz
-models: runs/models/small runs/models/large
+models: $(UNLABELLED) runs/models/large runs/models/small
+
+$(UNLABELLED):
+	$(error $@ does not exist. Name a folder of raw English text: make models UNLABELLED=...)
+
+runs/small/model.tar.gz: runs/models/large runs/models/untaught
+runs/small/model.tar.gz: private OVERRIDES = -o '{"train_data_path.taught": "$(UNLABELLED)"}'
+runs/models/small: private CREDIT += Also trained on model-labelled text, which its card credits.
 
 data/%/CREDIT.txt: | install
 	$(BIN)/allennlp srl-corpus $* data/$*
 
 runs/%/model.tar.gz: | data/ewt/CREDIT.txt data/propbank/CREDIT.txt
-	$(BIN)/allennlp train training_configs/shipped/$*.jsonnet -s runs/$* \
+	$(BIN)/allennlp train training_configs/shipped/$*.jsonnet -s runs/$* $(OVERRIDES) \
 		$(if $(wildcard runs/$*/config.json),--recover)
 
 runs/models/%: runs/%/model.tar.gz

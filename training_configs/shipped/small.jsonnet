@@ -1,15 +1,22 @@
-// The shipped model `small`. docs/models.md has the commands that rebuild it.
-local transformer = import '../transformer.jsonnet';
+// The shipped model `small`: `untaught`, trained further on the corpora and on a teacher's labels.
+// docs/models.md has the commands that rebuild it.
+local data = import '../lib/data.libsonnet';
+local untaught = import 'untaught.jsonnet';
 
-function(ewt='data/ewt', propbank='data/propbank', epochs=5)
-  transformer(
-    train=[ewt + '/srl_jsonl/train', propbank + '/examples.jsonl'],
-    dev=ewt + '/srl_jsonl/dev',
-    epochs=epochs,
-    format='srl_jsonl',
-    reader={ frames: propbank },
-  )
+function(
+  ewt='data/ewt',
+  propbank='data/propbank',
+  text='data/text',
+  sentences=70000,
+  teacher='runs/models/large',
+  start='runs/models/untaught',
+  epochs=3,
+)
+  untaught(ewt, propbank, epochs, learning_rate=3e-4)
+  + data.taught(teacher, text)
   + {
-    data_loader+: { batch_sampler+: { spread: { frame_examples: 3 } } },
-    trainer+: { checkpointer+: { save_every_num_batches: 400 } },
+    dataset_reader+: { max_unlabelled: sentences },
+    data_loader+: { batch_sampler+: { max_tokens: 3000 } },
+    vocabulary: { type: 'fitted', extends: start },
+    model+: { pretrained_file: start, scaffold: null },
   }

@@ -1,14 +1,20 @@
+import json
+
 import pytest
+from allennlp.commands.train import TrainModel
+from allennlp.common import Params
 from allennlp.predictors import Predictor
 
 import advsrl
 from advsrl.annotation import Sentence
+from advsrl.formats import srl_jsonl
 from advsrl.formats.rolesets import Roleset, write
 from advsrl_plugin import InputError
+from advsrl_plugin.archives import open_model
 from advsrl_plugin.data.sentence_field import sentence_of
 from advsrl_plugin.data.teaching import Teacher
-from tests.helpers import FIXTURES, ROOT, read
-from tests.plugin.helpers import epoch_metrics, prepare
+from tests.helpers import DEV, FIXTURES, ROOT, TRAIN, read
+from tests.plugin.helpers import config_file, epoch_metrics, prepare
 
 TEXT = FIXTURES / "text"
 
@@ -66,3 +72,19 @@ def test_beside_frame_files_a_teachers_guess_is_no_roleset(tmp_path, bert, has_f
     [(_, predicates)] = taught(job)
     assert predicates[-1].lemma.startswith("glorp")
     assert (predicates[-1].lemma in job.model.interpreter.tables.lexicon.lemmas) != has_frame_files
+
+
+def test_the_shipped_students_config_goes_on_from_a_model_folder(tmp_path):
+    files = {"srl_jsonl/train": TRAIN, "srl_jsonl/dev": DEV, "examples.jsonl": TRAIN}
+    (tmp_path / "srl_jsonl").mkdir()
+    for name, corpus in files.items():
+        (tmp_path / name).write_text("".join(map(srl_jsonl.write, read(corpus))), "utf-8")
+    (tmp_path / "rolesets.jsonl").write_text(write(Roleset("perk.01", "", [], {})))
+    arguments = {"ewt": tmp_path, "propbank": tmp_path, "teacher": "small", "start": "small"}
+    file = config_file(tmp_path, "shipped/small", sentences=7, **arguments)
+    config = Params.from_file(file, json.dumps({"train_data_path.taught": str(TEXT)}))
+    job = TrainModel.from_params(config, serialization_dir=str(tmp_path / "run"), local_rank=0)
+    assert len(taught(job)) == 7
+    weights = job.model.state_dict()
+    for name, weight in open_model("small").model.encoder.state_dict().items():
+        assert weights[f"encoder.{name}"].equal(weight)
