@@ -39,11 +39,11 @@ def run(tmp_path_factory, vectors):
         folder,
         inputs / vectors.name,
         train=inputs / "train",
-        epochs=9,
+        epochs=12,
         hidden=64,
         extra="""{
             data_loader+: {batch_sampler+: {min_batches: 30}},
-            trainer+: {optimizer+: {lr: 0.01}},
+            trainer+: {optimizer+: {lr: 0.006}},
         }""",
     )
     train_model(config, folder / "run")
