@@ -57,8 +57,8 @@ class Interpreter:
         self, scores: Scores, rows: Propositions, row: int, particle: str = ""
     ) -> Predicate:
         """A corpus gives the target and the lemma. All else that it says is for scoring."""
-        given = rows.predicates[row]
-        lemma, sense, kind = self._senses(scores, row, rows.forms[row], given, particle)
+        given, words = rows.predicates[row], rows.sentences[row].words
+        lemma, sense, kind = self._senses(scores, row, rows.forms[row], given, particle, words)
         confidence = 1.0 if given.confidence is None else given.confidence
         return Predicate(given.target, lemma, sense, confidence=confidence, kind=kind)
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from advsrl.annotation import LIGHT_VERB, WORD_CLASSES, Predicate
+from advsrl.labelling.irregular_verbs import irregular_lemma, possible_lemmas
 from advsrl.labelling.network import Scores
 from advsrl.lexicon import LemmaRule, LemmaRules, Lexicon, sense_from
 
@@ -52,17 +54,27 @@ class SenseChooser:
         self._candidates = lru_cache(maxsize=50_000)(self._find_candidates)
 
     def __call__(
-        self, scores: Scores, row: int, form: str, given: Predicate, particle: str = ""
+        self,
+        scores: Scores,
+        row: int,
+        form: str,
+        given: Predicate,
+        particle: str = "",
+        words: Sequence[str] = (),
     ) -> tuple[str | None, str | None, str | None]:
-        """The lemma, sense and kind for a row of `scores`. A lemma that was given stays."""
+        """The lemma, sense and kind for a row of `scores`, whose sentence has the `words`.
+
+        A lemma that was given stays.
+        """
         if scores.lemma_rules is None:
             return given.lemma, None, None
-        lemma = given.lemma or self._lemma(form, particle, scores.lemma_rules[row])
-        label = self._label(lemma, scores, row)
         kind = None
         if scores.kinds is not None:
             kind = WORD_CLASSES[max(self._kinds, key=scores.kinds[row].item)]
-            kind = LIGHT_VERB if label == ".LV" else kind
+        irregular = irregular_lemma(form, words, given.position) if kind == "verb" else None
+        lemma = given.lemma or self._lemma(form, particle, irregular, scores.lemma_rules[row])
+        label = self._label(lemma, scores, row)
+        kind = LIGHT_VERB if kind and label == ".LV" else kind
         return lemma, label and sense_from(lemma, label), kind
 
     def _label(self, lemma: str | None, scores: Scores, row: int) -> str | None:
@@ -73,14 +85,18 @@ class SenseChooser:
         best = max(listed, key=lambda ids: labels.item(ids[0]) + pairs.item(ids[1]), default=None)
         return self._inventory.labels[best[0] if best else labels.argmax()]
 
-    def _lemma(self, form: str, particle: str, rule_scores: np.ndarray) -> str | None:
-        if candidates := self._candidates(form, particle):
+    def _lemma(
+        self, form: str, particle: str, irregular: str | None, rule_scores: np.ndarray
+    ) -> str | None:
+        if candidates := self._candidates(form, particle, irregular):
             return max(candidates, key=lambda c: rule_scores.item(c.rule) + c.bonus).lemma
         return form if self._inventory.rule_ids else None
 
-    def _find_candidates(self, form: str, particle: str) -> list[_Candidate]:
+    def _find_candidates(self, form: str, particle: str, irregular: str | None) -> list[_Candidate]:
         lexicon, rule_ids = self._lexicon, self._inventory.rule_ids
         known = self._known(form)
+        preferred = [irregular] if irregular else [] if known else possible_lemmas(form)
+        known += [_Candidate(lemma, 0, inf) for lemma in preferred if lemma in lexicon.lemmas]
         phrasal = [c._replace(lemma=f"{c.lemma}_{particle}") for c in known if particle]
         for candidates in (phrasal, known):
             if listed := [c for c in candidates if lexicon.senses(c.lemma)]:

@@ -123,3 +123,25 @@ def test_a_damaged_request_gets_an_answer_or_a_value_error(small, damage, base):
 def test_a_bad_option_is_refused_at_once(options):
     with pytest.raises(advsrl.InputError, match=next(iter(options)).removesuffix("s")):
         advsrl.load(**options)
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "lemma"),
+    [
+        ("Shares fell sharply on Monday.", "fell", "fall"),
+        ("They had to fell the oak.", "fell", "fell"),
+        ("Police shot the suspect.", "shot", "shoot"),
+        ("He bore the cost.", "bore", "bear"),
+        ("The dog bit the postman.", "bit", "bite"),
+        ("We fought for years.", "fought", "fight"),
+        ("The bank withheld the payment.", "withheld", "withhold"),
+        ("She lay on the sofa.", "lay", "lie"),
+        ("Hens lay eggs.", "lay", "lay"),
+        ("She did not found the firm.", "found", "found"),
+        ("She has not found the key.", "found", "find"),
+        ("They resent the delay.", "resent", "resent"),
+        ("I am broke.", "broke", "broke"),
+    ],
+)
+def test_an_irregular_verb_has_its_own_lemma(small, text, word, lemma):
+    assert predicates(small, text)[word]["lemma"] == lemma

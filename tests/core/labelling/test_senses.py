@@ -18,6 +18,7 @@ SEEN = {
 }
 ROLESETS = [
     Roleset("sell.01", "", [("sell", "verb")], {}),
+    Roleset("oversell.01", "", [("oversell", "verb")], {}),
     Roleset("sol.01", "", [("sol", "noun")], {}),
     Roleset("praise.01", "", [("praise", "verb")], {}),
     Roleset("reject.02", "", [("reject", "verb"), ("rejection", "noun")], {}),
@@ -45,6 +46,7 @@ def senses(form, particle="", lemma=None):
     [
         ("praised", "", "praise.01"),
         ("sold", "", "sell.01"),
+        ("oversold", "", "oversell.01"),
         ("rejections", "", "reject.02"),
         ("walked", "", "walk.01"),
         ("walked", "out", "walk_out.03"),
@@ -58,4 +60,5 @@ def test_a_known_word_always_gets_one_of_its_rolesets(form, particle, sense):
 
 def test_an_unknown_word_gets_a_guess_and_a_given_lemma_stays():
     assert {sense.partition(".")[0] for sense in senses("zorked")} == {"zork", "zorke", "zorked"}
+    assert "fight.01" not in senses("fought")  # a model of another language lacks that verb too
     assert senses("walked", "out", lemma="praise") == {"praise.01"}
