@@ -1,5 +1,6 @@
 """The adversarial domain classifier (Marzinotto et al. 2019, section 3.3)."""
 
+import logging
 import math
 from collections import Counter
 from typing import Any
@@ -16,6 +17,8 @@ from advsrl_plugin.modules.gradient_reversal import reverse_gradient
 from advsrl_plugin.modules.least_squares_head import LeastSquaresHead
 from advsrl_plugin.modules.losses import IGNORE, summed_cross_entropy
 from advsrl_plugin.modules.tally import ratio, read_tally
+
+logger = logging.getLogger(__name__)
 
 _FOOLED = 1.25
 """The multiple of a uniform guess's loss above which the head is fooled enough."""
@@ -105,7 +108,9 @@ class DomainAdversary(nn.Module, FromParams):
             if self._stabilise:
                 scale.mul_(loss.detach() <= _loss_when_fooled(logits.detach(), domains, mask))
 
-        self._tally.update(domains[domains != IGNORE].tolist())
+        known = domains[domains != IGNORE].tolist()
+        self._tally.update(known)
+        self._tally["mixed_batches"] += len(set(known)) > 1
         correct = int((logits.argmax(dim=-1) == domains).sum())
         self._tally.update({"correct": correct, "loss": loss.item(), "batches": 1})
         return loss
@@ -124,6 +129,14 @@ class DomainAdversary(nn.Module, FromParams):
                 'callbacks, or set the adversary\'s schedule to "constant".'
             )
         tally = read_tally(self._tally, reset)
+        is_solved = isinstance(self.head, LeastSquaresHead)
+        if reset and self.training and is_solved and 2 * tally["mixed_batches"] < tally["batches"]:
+            logger.warning(
+                "The adversary acted on only %d of %d batches, since the others held one domain "
+                "alone. For larger batches, lower the sampler's min_batches or raise max_tokens.",
+                tally["mixed_batches"],
+                tally["batches"],
+            )
         sizes = [size for domain, size in tally.items() if isinstance(domain, int)]
         return {
             "domain_loss": ratio(tally["loss"], tally["batches"]),

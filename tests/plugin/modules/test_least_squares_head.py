@@ -99,3 +99,12 @@ def test_validation_teaches_it_nothing():
 def test_settings_that_cannot_work_are_refused(options):
     with pytest.raises(ConfigurationError, match="memory must be"):
         make(**options)
+
+
+@pytest.mark.parametrize(("sentences", "warns"), [(1, True), (3, False)])
+def test_an_epoch_that_could_not_pull_is_reported(caplog, sentences, warns):
+    adversary = make()
+    for _ in range(4):
+        adversary(*sample(sentences))
+    adversary.get_metrics(reset=True)
+    assert ("acted on only 0 of 4 batches" in caplog.text) == warns
