@@ -72,6 +72,11 @@ class Predicate:
         """False for a candidate that turned out to evoke no frame."""
         return self.sense not in NO_FRAME
 
+    @property
+    def may_be_verb(self) -> bool:
+        """True also where the kind is not known."""
+        return self.kind in (None, "verb", LIGHT_VERB)
+
     def verb_parts(self) -> tuple[Argument, ...]:
         """The `V` and `C-V` parts: by default, the parts of the target that no argument covers."""
         if self.verb is not None:

@@ -52,7 +52,7 @@ def add_model_options(parser: ArgumentParser) -> None:
     )
     add("--verbs-only", action="store_true", help="leave out nouns and adjectives as predicates")
     add("--min-confidence", type=float, metavar="P", help="leave out less likely arguments")
-    add("--delta", type=float, metavar="D", help="-1 to 1: above 0 favours precision over recall")
+    add("--delta", type=float, metavar="D", help="-1 to 1: a higher value favours precision")
     add(
         "--constraints",
         type=_constraints,

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 
 from advsrl.annotation import LIGHT_VERB, Argument, Predicate, Sentence
 from advsrl.events.negation import negated_by_arguments
-from advsrl.lexicon import lemma_of, spelling
+from advsrl.lexicon import form_of, lemma_of, spelling
 from advsrl.roles import base_role, short_role
 
 _AUXILIARIES = {"be.03", "become.03", "do.01", "get.24", "have.01"}
 _SEMI_MODALS = {
     "about.02": "about to",
+    "get.06": "have to",
     "go.04": "going to",
     "have.02": "have to",
     "use.03": "used to",
@@ -50,7 +51,7 @@ def find_events(sentence: Sentence) -> list[Event]:
             helped = None
         if event := events[n] or helped:
             event.negated |= any(_negates(sentence, a) for a in _with_role(predicate, "AM-NEG"))
-            event.negated |= predicate in denied
+            event.negated |= predicate in denied or form_of(sentence, predicate) == "dunno"
             event.modals.update(_modals(sentence, predicate))
     found = [event for event in events if event]
     _nest(found)

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 from os import PathLike
 
-from advsrl.annotation import LIGHT_VERB, Predicate, Sentence
+from advsrl.annotation import Predicate, Sentence
 from advsrl.formats.json_checks import Json
 from advsrl.labelling.answers import Answer, Glossary
 from advsrl.labelling.interpreter import Interpreter, regrouped
@@ -15,6 +15,7 @@ from advsrl.labelling.network import Network
 from advsrl.labelling.propositions import Propositions
 from advsrl.labelling.requests import Request, parse_request
 from advsrl.labelling.settings import Decoding
+from advsrl.roles import short_role
 from advsrl.text.splitter import TextSplitter
 
 REACH = 120
@@ -30,7 +31,8 @@ class Labeller:
     # Parameters
 
     delta, min_confidence, constraints : Each overrides the model's own setting in `decoding`.
-    verbs_only : Of the predicates that the model finds, nouns and adjectives are left out.
+    verbs_only : Of the predicates that the model finds, nouns and adjectives are left out. The
+        noun of a light verb stays, since it has that verb's arguments.
     rolesets : The folder of `allennlp srl-corpus propbank`, which gives arguments a `description`.
     """
 
@@ -134,13 +136,14 @@ class Labeller:
         ]
 
     def _without_unwanted(self, sentence: Sentence) -> Sentence:
-        kept = tuple(
-            predicate
-            for predicate in sentence.predicates or ()
-            if predicate.evokes
-            and (not self._verbs_only or predicate.kind in (None, "verb", LIGHT_VERB))
-        )
+        kept = tuple(predicate for predicate in sentence.predicates or () if predicate.evokes)
+        if self._verbs_only:
+            kept = tuple(p for p in kept if p.may_be_verb or _has_light_verb(p))
         return sentence if kept == sentence.predicates else replace(sentence, predicates=kept)
+
+
+def _has_light_verb(predicate: Predicate) -> bool:
+    return any(short_role(argument.role) == "AM-LVB" for argument in predicate.arguments or ())
 
 
 def _chunks(requests: Iterable[Request]) -> Iterator[list[Request]]:

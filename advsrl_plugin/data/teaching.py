@@ -32,9 +32,7 @@ class Teacher:
     @cached_property
     def _labeller(self) -> advsrl.Labeller:
         # A student that saw only the likely arguments would learn to leave arguments out.
-        labeller = advsrl.load(
-            self._model, cuda_device=working_device(), min_confidence=0, verbs_only=self._verbs_only
-        )
+        labeller = advsrl.load(self._model, cuda_device=working_device(), min_confidence=0)
         if self._task not in (None, task := labeller.tables.task):
             cause = f"the teacher labels {task}, and the training data holds {self._task}"
             raise advsrl.InputError(cause, self._model)
@@ -47,7 +45,13 @@ class Teacher:
             yield from self._kept(chunk, self._folder) if self._folder else self._label(chunk)
 
     def _label(self, chunk: Sequence[Sentence]) -> list[Sentence]:
-        return [replace(s, features={}) for s in self._labeller.label(chunk)]
+        taught = []
+        for given, sentence in zip(chunk, self._labeller.label(chunk), strict=True):
+            predicates = sentence.predicates or ()
+            if self._verbs_only and given.predicates is None:
+                predicates = tuple(predicate for predicate in predicates if predicate.may_be_verb)
+            taught.append(replace(sentence, predicates=predicates, features={}))
+        return taught
 
     def _kept(self, chunk: Sequence[Sentence], folder: Path) -> Iterator[Sentence]:
         key = repr((self._fingerprint, self._verbs_only, list(map(srl_jsonl.write, chunk))))

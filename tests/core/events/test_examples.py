@@ -27,3 +27,18 @@ def test_a_relative_pronoun(small):
     assert (
         verbs(small, "The nurse who treated him lives in Leeds.")["treat"]["agent"] == "The nurse"
     )
+
+
+def test_with_verbs_alone_a_light_verb_keeps_its_arguments():
+    (row,) = advsrl.events(advsrl.load(verbs_only=True)("She did not take a walk on Monday."))
+    assert (row["lemma"], row["agent"], row["negated"]) == ("walk", "She", True)
+
+
+def test_spoken_forms(small):
+    assert [row["negated"] for row in advsrl.events(small("I dunno."))] == [True]
+    (row,) = advsrl.events(small("I've got to go."))
+    assert (row["lemma"], row["modal"]) == ("go", "have to")
+
+
+def test_the_goal_of_a_verb_of_motion_is_a_destination(small):
+    assert verbs(small, "They moved to Leeds.")["move"]["destination"] == "to Leeds"

@@ -38,10 +38,10 @@ def test_the_text_gets_the_teachers_labels_once(tmp_path, bert, run, monkeypatch
 
 
 def test_beside_a_corpus_of_verbs_the_teacher_marks_verbs_alone(tmp_path, vectors):
-    (text := tmp_path / "text.txt").write_text("The rejection of the offer surprised nobody.")
+    (text := tmp_path / "text.txt").write_text("The rejection surprised us, so we took a walk.")
     mixin = f"(import '{ROOT}/training_configs/lib/data.libsonnet').taught('small', '{text}')"
     [(words, predicates)] = taught(prepare(tmp_path, vectors, "he2017", mixin))
-    assert [words[predicate.position] for predicate in predicates] == ["surprised"]
+    assert [words[predicate.position] for predicate in predicates] == ["surprised", "took"]
 
 
 def test_a_teacher_of_another_task_is_refused(tmp_path, bert, run):
