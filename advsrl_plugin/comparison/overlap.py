@@ -52,9 +52,20 @@ def is_too_much(overlap: Json) -> bool:
     return overlap["shared"] > MOST_SHARED * overlap["sentences"]
 
 
+def is_too_much_in_dev(overlap: Json) -> bool:
+    return overlap["shared_with"].get("dev", 0) > MOST_SHARED * overlap["sentences"]
+
+
 def describe(overlap: Json, test: str) -> str:
     sources = " and ".join(source for source in SOURCES if overlap["shared_with"].get(source))
-    shared, sentences = overlap["shared"], overlap["sentences"]
+    return _describe(overlap["shared"], overlap["sentences"], test, sources)
+
+
+def describe_dev(overlap: Json, test: str) -> str:
+    return _describe(overlap["shared_with"]["dev"], overlap["sentences"], test, "dev")
+
+
+def _describe(shared: int, sentences: int, test: str, sources: str) -> str:
     return (
         f"{shared} of the {sentences} sentences of the test set {test} ({shared / sentences:.1%})"
         f" also stand in the {sources} data"

@@ -54,13 +54,18 @@ def cautions(summary: Json) -> Iterator[str]:
     if len(codes := summary.get("code", ())) > 1:
         groups = (f"{c['hash'] or 'unrecorded code'} made {', '.join(c['runs'])}" for c in codes)
         yield f"The runs differ in their code or their libraries' versions: {'; '.join(groups)}."
-    readers = defaultdict(list)
+    readers, tuned = defaultdict(list), defaultdict(list)
     for name, variant in variants:
         for test, counts in variant.get("overlap", {}).items():
             if overlap.is_too_much(counts):
                 readers[overlap.describe(counts, test)].append(name)
+            if overlap.is_too_much_in_dev(counts):
+                tuned[overlap.describe_dev(counts, test)].append(name)
     for description, names in readers.items():
         yield f"{description} of {', '.join(names)}."
+    for description, names in tuned.items():
+        effect = "Epoch and delta were chosen on dev, so the scores on this test set are optimistic"
+        yield f"{description} of {', '.join(names)}. {effect}."
     if idle := [name for name, variant in variants if 0 in variant.get("kept_lambdas", ())]:
         cause = "kept an epoch with lambda 0, so without an adversary"
         yield f"A run of these {cause}: {', '.join(idle)}."

@@ -1,6 +1,6 @@
 import pytest
 
-from advsrl_plugin.comparison.verdicts import verdicts
+from advsrl_plugin.comparison.verdicts import cautions, verdicts
 
 
 @pytest.mark.parametrize(
@@ -29,3 +29,13 @@ def test_only_an_interval_without_zero_decides(mean, interval, word, words):
     assert verdict.word == word
     assert verdict.sentence.startswith("On news, new ")
     assert words in verdict.sentence
+
+
+@pytest.mark.parametrize(("in_dev", "expected"), [({}, 0), ({"dev": 2}, 0), ({"dev": 3}, 1)])
+def test_over_a_tenth_of_a_test_set_in_dev_gets_a_caution(in_dev, expected):
+    counts = {"sentences": 20, "shared": 0, "shared_with": {"training": 0} | in_dev}
+    variant = {"overlap": {"news": counts}, "missing_seeds": []}
+    found = list(cautions({"variants": {"old": variant, "new": variant}}))
+    assert len(found) == expected
+    for caution in found:
+        assert "news (15.0%) also stand in the dev data of old, new. Epoch and delta" in caution
