@@ -35,13 +35,14 @@ def write_report(folder: Path, gap_from: str | None = None) -> Path:
         audits.shared_sentences(comparison),
         audits.code_and_versions(comparison),
     ]
-    _write_tables(sections, folder / "tables")
+    warnings = list(cautions(comparison.summary))
+    _write_tables(sections, warnings, folder / "tables")
     render(
         "report.html",
         page := folder / "report.html",
         title=folder.resolve().name,
         verdicts=verdicts(comparison.summary),
-        cautions=list(cautions(comparison.summary)),
+        cautions=warnings,
         sections=sections,
         images=_write_figures(sections, list(comparison.runs), folder / "figures"),
     )
@@ -66,7 +67,7 @@ def _write_figures(
     return images
 
 
-def _write_tables(sections: Sequence[Section], folder: Path) -> None:
+def _write_tables(sections: Sequence[Section], warnings: list[str], folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     tables = {s.stem(caption): table for s in sections for caption, table in s.tables.items()}
     names = {section.name for section in sections}
@@ -74,4 +75,4 @@ def _write_tables(sections: Sequence[Section], folder: Path) -> None:
         if file.stem.partition("-")[0] in names and file.stem not in tables:
             file.unlink()  # it is of a test set or variant that the comparison no longer has
     for stem, table in tables.items():
-        write_table(table, folder / f"{stem}.tex", folder / f"{stem}.csv")
+        write_table(table, folder / f"{stem}.tex", folder / f"{stem}.csv", warnings)

@@ -27,9 +27,9 @@ _LIGATURE = re.compile(r"([-,'])(?=\1)")
 _LONGEST_UNWRAPPED = 32
 
 
-def write_table(table: Table, tex: Path, csv: Path) -> None:
+def write_table(table: Table, tex: Path, csv: Path, cautions: Sequence[str] = ()) -> None:
     with drafted(tex) as draft:
-        draft.write_text(latex(table), encoding="utf-8")
+        draft.write_text(latex(table, cautions), encoding="utf-8")
     columns = [part for column in zip(*table, strict=True) for part in _csv_columns(*column)]
     names = _unique([name for name, _ in columns])
     rows = zip(*(cells for _, cells in columns), strict=True)
@@ -37,12 +37,13 @@ def write_table(table: Table, tex: Path, csv: Path) -> None:
         write_csv((dict(zip(names, row, strict=True)) for row in rows), file)
 
 
-def latex(table: Table) -> str:
+def latex(table: Table, cautions: Sequence[str] = ()) -> str:
     """A `tabular` alone, so that the paper gives it its own caption and size."""
     head, *rows = (" & ".join(map(_latex_cell, row)) + r" \\" for row in table)
     alignments = "".join(map(_alignment, zip(*table[1:], strict=True)))
     lines = [
         r"% Needs \usepackage{booktabs}.",
+        *(f"% Caution: {_one_line(caution)}" for caution in cautions),
         rf"\begin{{tabular}}{{{alignments}}}",
         *(r"\toprule", head, r"\midrule", *rows, r"\bottomrule"),
         r"\end{tabular}",
@@ -53,8 +54,11 @@ def latex(table: Table) -> str:
 def _latex_cell(cell: Cell) -> str:
     if not isinstance(cell, str):
         return f"${cell}$".replace("±", r"\pm").replace(" [", r"\ [")
-    printable = "".join(character if character.isprintable() else " " for character in cell)
-    return _LIGATURE.sub(r"\1{\\kern0pt}", printable.translate(_ESCAPES))
+    return _LIGATURE.sub(r"\1{\\kern0pt}", _one_line(cell).translate(_ESCAPES))
+
+
+def _one_line(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def _alignment(cells: Sequence[Cell]) -> str:

@@ -1,8 +1,16 @@
 import re
 import shutil
 
+import pytest
+
 from advsrl_plugin.comparison.report import write_report
 from tests.helpers import ROOT
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """The variants plain and clusters, with one seed, tested on their dev set."""
+    return shutil.copytree(ROOT / "tests/stored/0.4.0-comparison", tmp_path / "comparison")
 
 
 def test_a_folder_of_an_earlier_release_gives_all_that_it_can(tmp_path):
@@ -21,3 +29,11 @@ def test_a_folder_of_an_earlier_release_gives_all_that_it_can(tmp_path):
         "utf-8"
     )
     assert [(folder / f"tables/{n}.tex").exists() for n in ("gap-dropped", "mine")] == [False, True]
+
+
+def test_every_latex_table_has_the_cautions_as_comments(folder):
+    write_report(folder)
+    files = list(folder.glob("tables/*.tex"))
+    assert folder / "tables/results.tex" in files
+    for file in files:
+        assert "\n% Caution: 28 of the 28 sentences of the test set dev" in file.read_text("utf-8")

@@ -42,6 +42,10 @@ def test_no_text_becomes_a_latex_command():
     assert r"{[}\textbackslash{}x\{\%\} \& \$\_{]} \\" in latex([["a"], ["[\\x{%}\n& $_]"]])
 
 
+def test_a_caution_cannot_leave_its_comment():
+    assert "\n% Caution: a \\b\n\\begin" in latex([["x"], [1]], ["a\n\\b"])
+
+
 @pytest.mark.skipif(not all(map(shutil.which, ["pdflatex", "pdftotext"])), reason="needs LaTeX")
 def test_latex_prints_the_text_as_it_was(tmp_path):
     read_back(tmp_path, [["text"], *([text] for text in TEXTS)])
