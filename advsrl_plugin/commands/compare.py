@@ -71,7 +71,7 @@ def _run(args: argparse.Namespace) -> None:
         summary = summarise(experiment, jobs, surveys, folder)
         write_json(folder / SUMMARY, summary, indent=2)
         with drafted(folder / "comparison.md") as draft:
-            draft.write_text(text := markdown(summary), encoding="utf-8")
+            draft.write_text(text := markdown(summary, folder), encoding="utf-8")
         return text
 
     table, failures = update(), 0

@@ -41,7 +41,7 @@ def write_report(folder: Path, gap_from: str | None = None) -> Path:
         "report.html",
         page := folder / "report.html",
         title=folder.resolve().name,
-        verdicts=verdicts(comparison.summary),
+        verdicts=verdicts(comparison.summary, folder),
         cautions=warnings,
         sections=sections,
         images=_write_figures(sections, list(comparison.runs), folder / "figures"),

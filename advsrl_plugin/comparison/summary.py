@@ -116,10 +116,10 @@ def table(summary: Json) -> Table:
     return without_empty_columns(rows)
 
 
-def markdown(summary: Json) -> str:
+def markdown(summary: Json, folder: Path) -> str:
     head, *rows = table(summary)
     lines = [f"| {' | '.join(map(str, row))} |" for row in (head, ["---"] * len(head), *rows)]
-    said = [f"- **{word}.** {sentence}" for word, sentence in verdicts(summary)]
+    said = [f"- **{word}.** {sentence}" for word, sentence in verdicts(summary, folder)]
     warned = [f"Caution: {caution}" for caution in cautions(summary)]
     return "\n\n".join(filter(None, ["\n".join(said), *warned, "\n".join(lines), CAPTION])) + "\n"
 

@@ -2,33 +2,44 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from advsrl.formats.json_checks import Json
 from advsrl_plugin.comparison import overlap
+from advsrl_plugin.comparison.store import Run
 
 
 class Verdict(NamedTuple):
     word: str
-    """`Better`, `Worse` or `Not shown`."""
+    """`Better`, `Worse`, `Same answers` or `Not shown`."""
     sentence: str
 
 
-def verdicts(summary: Json) -> list[Verdict]:
-    """One for each test set and each variant that has a baseline."""
+def verdicts(summary: Json, folder: Path | None = None) -> list[Verdict]:
+    """One for each test set and each variant that has a baseline.
+
+    With the comparison's `folder`, the same answers are told apart from a tie in F1.
+    """
     return [
-        _verdict(name, variant, test)
+        _verdict(name, variant, test, folder)
         for test in summary["tests"]
         for name, variant in summary["variants"].items()
         if variant["baseline"]
     ]
 
 
-def _verdict(name: str, variant: Json, test: str) -> Verdict:
+def _verdict(name: str, variant: Json, test: str, folder: Path | None) -> Verdict:
     baseline = variant["baseline"]
     if not (difference := variant["tests"].get(test, {}).get("difference")):
         return Verdict("Not shown", f"On {test}, {name} and {baseline} share no finished seed.")
     mean, interval = difference["mean"], difference["interval"]
+    if folder and not mean and _same_answers(folder, name, baseline, test, difference["seeds"]):
+        return Verdict(
+            "Same answers",
+            f"On {test}, {name} gave the same answers as {baseline} in every seed that both"
+            " finished, so the difference between their configs had no effect here.",
+        )
     side = "above" if mean > 0 else "below"
     amount = f"{_points(abs(mean)).lstrip('+')} points of F1 {side}" if mean else "the same F1 as"
     start = f"On {test}, {name} scores {amount} {baseline}"
@@ -41,6 +52,19 @@ def _verdict(name: str, variant: Json, test: str) -> Verdict:
     if low > 0 or high < 0:
         return Verdict("Better" if low > 0 else "Worse", f"{start} {evidence}")
     return Verdict("Not shown", f"{start}{', which may be chance' if mean else ''} {evidence}")
+
+
+def _same_answers(folder: Path, name: str, baseline: str, test: str, seeds: list[int]) -> bool:
+    """Senses and arguments are compared, and their confidences are not."""
+
+    def answers(variant: str, seed: int) -> list[tuple]:
+        return [
+            (predicate.sense, {(a.role, a.start, a.end) for a in predicate.arguments or ()})
+            for sentence in Run(folder, variant, seed).sentences(test, "predicted")
+            for predicate in sentence.predicates or ()
+        ]
+
+    return all(answers(name, seed) == answers(baseline, seed) for seed in seeds)
 
 
 def _points(fraction: float) -> str:

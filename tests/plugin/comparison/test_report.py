@@ -4,6 +4,8 @@ import shutil
 import pytest
 
 from advsrl_plugin.comparison.report import write_report
+from advsrl_plugin.comparison.store import SUMMARY, read_json, write_json
+from advsrl_plugin.comparison.summary import markdown
 from tests.helpers import ROOT
 
 
@@ -37,3 +39,19 @@ def test_every_latex_table_has_the_cautions_as_comments(folder):
     assert folder / "tables/results.tex" in files
     for file in files:
         assert "\n% Caution: 28 of the 28 sentences of the test set dev" in file.read_text("utf-8")
+
+
+def test_the_same_answers_in_every_seed_are_told_apart_from_a_tie(folder):
+    summary = read_json(folder / SUMMARY)
+    tie = {"mean": 0, "interval": [0, 0], "seeds": [1, 2]}
+    summary["variants"]["clusters"]["tests"]["dev"]["difference"] = tie
+    write_json(folder / SUMMARY, summary)
+    for copy in ("plain/seed-2", "clusters/seed-2"):
+        shutil.copytree(folder / "runs/plain/seed-1", folder / "runs" / copy)
+    assert "clusters scores the same F1 as plain" in markdown(summary, folder)
+    shutil.copy(
+        folder / "runs/plain/seed-1/dev.predicted.jsonl.gz", folder / "runs/clusters/seed-1"
+    )
+    for text in (markdown(summary, folder), write_report(folder).read_text("utf-8")):
+        assert "clusters gave the same answers as plain" in text
+        assert "+0.0 to +0.0" not in text
