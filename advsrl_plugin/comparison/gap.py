@@ -17,6 +17,8 @@ from advsrl_plugin.comparison.statistics import Difference, f1, with_interval
 
 FREQUENCIES = (0, 9, 99, np.inf)
 """The most uses in the training data that a predicate of each class has."""
+MOST_UNMATCHED = 0.1
+"""Over this share of unmatched predicates, the parts of a gap get a caution."""
 
 _RESAMPLES = 200
 _COUNTS, _PREDICATES = slice(3), 3

@@ -69,10 +69,15 @@ def _write_figures(
 
 def _write_tables(sections: Sequence[Section], warnings: list[str], folder: Path) -> None:
     folder.mkdir(exist_ok=True)
-    tables = {s.stem(caption): table for s in sections for caption, table in s.tables.items()}
+    tables = {
+        s.stem(caption): (table, s.cautions.get(caption))
+        for s in sections
+        for caption, table in s.tables.items()
+    }
     names = {section.name for section in sections}
     for file in [*folder.glob("*.tex"), *folder.glob("*.csv")]:
         if file.stem.partition("-")[0] in names and file.stem not in tables:
             file.unlink()  # it is of a test set or variant that the comparison no longer has
-    for stem, table in tables.items():
-        write_table(table, folder / f"{stem}.tex", folder / f"{stem}.csv", warnings)
+    for stem, (table, caution) in tables.items():
+        comments = [*warnings, caution] if caution else warnings
+        write_table(table, folder / f"{stem}.tex", folder / f"{stem}.csv", comments)

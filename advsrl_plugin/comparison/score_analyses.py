@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import starmap
 
 import numpy as np
 
@@ -131,8 +132,7 @@ def gap_between_tests(comparison: Comparison, reference: str | None = None) -> S
         uses, runs = comparison.predicates.get(variant, {}), comparison.runs[variant].values()
         return np.stack([gap.tally(run.result["task"], run.pairs(test), uses) for run in runs])
 
-    def row(variant: str, test: str) -> list[Cell]:
-        split = gap.split_gap(tallies(variant, reference), tallies(variant, test))
+    def row(variant: str, split: gap.Gap) -> list[Cell]:
         return [
             *(variant, signed_points(*split.whole), signed_points(*split.length)),
             signed_points(*split.rarity) if variant in comparison.predicates else "",
@@ -140,13 +140,16 @@ def gap_between_tests(comparison: Comparison, reference: str | None = None) -> S
         ]
 
     head = ["variant", f"below {reference}", "sentence length", "rare predicates", "the rest"]
-    tables = {
-        test: without_empty_columns(
-            [[*head, "unmatched %"], *(row(v, test) for v in comparison.runs)]
-        )
-        for test in comparison.tests
-        if test != reference
-    }
+    tables, cautions = {}, {}
+    for test in (test for test in comparison.tests if test != reference):
+        gaps = {v: gap.split_gap(tallies(v, reference), tallies(v, test)) for v in comparison.runs}
+        tables[test] = without_empty_columns([[*head, "unmatched %"], *starmap(row, gaps.items())])
+        if (unmatched := max(split.unmatched for split in gaps.values())) > gap.MOST_UNMATCHED:
+            cautions[test] = (
+                f"Up to {unmatched:.0%} of the predicates of {test} are unmatched: {reference} has"
+                " none of the same sentence length and frequency. The parts for length and rarity"
+                " leave them out, so these causes may explain much more than the table shows."
+            )
     explanation = (
         f"How many points of F1 each test set lies below {reference}, in parts that add up, with"
         f" 95% intervals. A part is what {reference} loses when it is weighted to have the other"
@@ -157,7 +160,8 @@ def gap_between_tests(comparison: Comparison, reference: str | None = None) -> S
     )
     if not comparison.predicates:
         explanation += " Run srl-compare on this folder again to add the part of rare predicates."
-    return Section("gap", "The gap between test sets", explanation, (), tables, "two test sets")
+    title = "The gap between test sets"
+    return Section("gap", title, explanation, (), tables, "two test sets", cautions)
 
 
 def unlabelled_amount(comparison: Comparison) -> Section:

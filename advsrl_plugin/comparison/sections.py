@@ -66,6 +66,8 @@ class Section:
     """By caption, which is empty or the name of a variant or a test set."""
     needs: str = ""
     """What a comparison must have for this to apply."""
+    cautions: Mapping[str, str] = field(default_factory=dict)
+    """Those that concern one table alone, by its caption."""
 
     @property
     def applies(self) -> bool:

@@ -3,8 +3,9 @@ import shutil
 
 import pytest
 
+from advsrl.annotation import Sentence
 from advsrl_plugin.comparison.report import write_report
-from advsrl_plugin.comparison.store import SUMMARY, read_json, write_json
+from advsrl_plugin.comparison.store import SUMMARY, Run, read_json, write_json
 from advsrl_plugin.comparison.summary import markdown
 from tests.helpers import ROOT
 
@@ -13,6 +14,23 @@ from tests.helpers import ROOT
 def folder(tmp_path):
     """The variants plain and clusters, with one seed, tested on their dev set."""
     return shutil.copytree(ROOT / "tests/stored/0.4.0-comparison", tmp_path / "comparison")
+
+
+def add_test_set(folder, name, lengthened):
+    """A copy of dev, whose first `lengthened` sentences are longer than any of dev's."""
+    summary = read_json(folder / SUMMARY)
+    summary["tests"].append(name)
+    for variant, scores in summary["variants"].items():
+        run = Run(folder, variant, 1)
+        for tests in (scores["tests"], run.result["tests"]):
+            tests[name] = tests["dev"]
+        write_json(run.result_file, run.result)
+        run.write_features(name, run.features("dev"))
+        for side in ("gold", "predicted"):
+            sentences = run.sentences("dev", side)
+            longer = [Sentence(s.words + ("w",) * 60, s.predicates) for s in sentences[:lengthened]]
+            run.write_sentences(name, side, longer + sentences[lengthened:])
+    write_json(folder / SUMMARY, summary)
 
 
 def test_a_folder_of_an_earlier_release_gives_all_that_it_can(tmp_path):
@@ -55,3 +73,14 @@ def test_the_same_answers_in_every_seed_are_told_apart_from_a_tie(folder):
     for text in (markdown(summary, folder), write_report(folder).read_text("utf-8")):
         assert "clusters gave the same answers as plain" in text
         assert "+0.0 to +0.0" not in text
+
+
+def test_only_a_gap_with_many_unmatched_predicates_gets_a_caution(folder):
+    add_test_set(folder, "near", lengthened=1)
+    add_test_set(folder, "far", lengthened=15)
+    page = write_report(folder, gap_from="dev").read_text("utf-8")
+    assert re.findall(r"% of the predicates of (\w+) are unmatched", page) == ["far"]
+    warned = [
+        f.name for f in folder.glob("tables/*.tex") if "are unmatched" in f.read_text("utf-8")
+    ]
+    assert warned == ["gap-far.tex"]
