@@ -42,6 +42,7 @@ def write_report(folder: Path, gap_from: str | None = None) -> Path:
         page := folder / "report.html",
         title=folder.resolve().name,
         verdicts=verdicts(comparison.summary, folder),
+        has_several_seeds=comparison.has_several_seeds,
         cautions=warnings,
         sections=sections,
         images=_write_figures(sections, list(comparison.runs), folder / "figures"),

@@ -20,9 +20,14 @@ from advsrl_plugin.comparison.sections import (
     without_empty_columns,
 )
 from advsrl_plugin.comparison.store import Comparison, Run
-from advsrl_plugin.comparison.summary import CAPTION, table
+from advsrl_plugin.comparison.summary import caption, table
 
-_BANDS = "A line is the mean over seeds, and its band spans the seeds from lowest to highest."
+
+def _lines(comparison: Comparison) -> str:
+    """How to read a figure's lines."""
+    if comparison.has_several_seeds:
+        return "A line is the mean over seeds, and its band spans the seeds from lowest to highest."
+    return "Each line comes from one seed."
 
 
 def by_key[Key](runs: Iterable[Mapping[Key, float]]) -> dict[Key, list[float]]:
@@ -51,7 +56,8 @@ def part_scores(
 
 
 def results(comparison: Comparison) -> Section:
-    return Section("results", "Results", CAPTION, tables={"": table(comparison.summary)})
+    summary = comparison.summary
+    return Section("results", "Results", caption(summary), tables={"": table(summary)})
 
 
 def precision_and_recall(comparison: Comparison) -> Section:
@@ -73,8 +79,8 @@ def precision_and_recall(comparison: Comparison) -> Section:
         rows = ([variant, *(points(mean[key]) for key in keys)] for variant, mean in scores.items())
         tables[test] = [["variant", "precision", "recall", "F1", "Fmax"], *rows]
     explanation = (
-        f"Each point is one delta. {_BANDS} Fmax is the best point of a run's curve. It is chosen"
-        " on the test set's answers, so it flatters: F1 is at the delta chosen on dev."
+        f"Each point is one delta. {_lines(comparison)} Fmax is the best point of a run's curve."
+        " It is chosen on the test set's answers, so it flatters: F1 is at the delta chosen on dev."
     )
     return Section("precision_recall", "Precision and recall", explanation, panels, tables)
 
@@ -119,7 +125,7 @@ def sentence_length(comparison: Comparison) -> Section:
         Panel(test, "words", "F1", {variant: line(variant, test) for variant in comparison.runs})
         for test in comparison.tests
     ]
-    return Section("length", "Sentence length", _BANDS, panels)
+    return Section("length", "Sentence length", _lines(comparison), panels)
 
 
 def gap_between_tests(comparison: Comparison, reference: str | None = None) -> Section:
@@ -150,9 +156,10 @@ def gap_between_tests(comparison: Comparison, reference: str | None = None) -> S
                 " none of the same sentence length and frequency. The parts for length and rarity"
                 " leave them out, so these causes may explain much more than the table shows."
             )
+    intervals = ", with 95% intervals" if comparison.has_several_seeds else ""
     explanation = (
-        f"How many points of F1 each test set lies below {reference}, in parts that add up, with"
-        f" 95% intervals. A part is what {reference} loses when it is weighted to have the other"
+        f"How many points of F1 each test set lies below {reference}, in parts that add up"
+        f"{intervals}. A part is what {reference} loses when it is weighted to have the other"
         " set's sentence lengths, or its shares of predicates that training has never, up to 9"
         " times, up to 99 times and more often. The rest is all else, such as the domain and"
         f" the annotators' habits. Unmatched predicates are of a length and frequency that"
@@ -188,7 +195,8 @@ def unlabelled_amount(comparison: Comparison) -> Section:
         for test in comparison.tests
         if varied
     ]
-    explanation = f"One model with more and more target text, starting from its baseline. {_BANDS}"
+    explanation = "One model with more and more target text, starting from its baseline."
+    explanation += f" {_lines(comparison)}"
     needs = "variants that differ only in how much unlabelled text they read"
     return Section("unlabelled", "Amount of unlabelled text", explanation, panels, needs=needs)
 
@@ -210,5 +218,5 @@ def training(comparison: Comparison) -> Section:
             variant: curve for variant in comparison.runs if (curve := line(variant, key))
         }:
             panels.append(Panel(title, "epoch", y_label, lines))
-    explanation = f"{_BANDS} A discriminator that is fooled does no better than guessing."
+    explanation = f"{_lines(comparison)} A fooled discriminator does no better than guessing."
     return Section("training", "Through training", explanation, panels, needs="dev data")

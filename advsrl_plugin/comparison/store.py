@@ -116,6 +116,7 @@ class Comparison:
         }
         if not self.runs:
             raise InputError("no run has finished", folder)
+        self.has_several_seeds = any(len(runs) > 1 for runs in self.runs.values())
         counted = folder / PREDICATES  # earlier releases did not write it
         self.predicates: Json = read_json(counted)["variants"] if counted.exists() else {}
 

@@ -121,10 +121,22 @@ def markdown(summary: Json, folder: Path) -> str:
     lines = [f"| {' | '.join(map(str, row))} |" for row in (head, ["---"] * len(head), *rows)]
     said = [f"- **{word}.** {sentence}" for word, sentence in verdicts(summary, folder)]
     warned = [f"Caution: {caution}" for caution in cautions(summary)]
-    return "\n\n".join(filter(None, ["\n".join(said), *warned, "\n".join(lines), CAPTION])) + "\n"
+    paragraphs = ["\n".join(said), *warned, "\n".join(lines), caption(summary)]
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
-CAPTION = (
-    "F1 at the delta chosen on dev, as mean ± standard deviation over seeds. Differences are paired"
-    " by seed, with a 95% interval over seeds and sentences."
-)
+def caption(summary: Json) -> str:
+    """Explains only what the table has: one seed gives no deviation and no interval."""
+    variants = summary["variants"].values()
+    scores = [score for variant in variants for score in variant["tests"].values()]
+    differences = [score["difference"] for score in scores if score["difference"]]
+    text = "F1 at the delta chosen on dev"
+    if any(score["f1_sd"] is not None for score in scores):
+        text += ", as mean ± standard deviation over seeds"
+    elif scores:
+        text += ", from one seed"
+    if differences:
+        text += ". Differences are paired by seed"
+    if any(difference["interval"] for difference in differences):
+        text += ", with a 95% interval over seeds and sentences"
+    return f"{text}."

@@ -123,6 +123,8 @@ def test_the_report_stands_alone_and_has_what_applies(allennlp, finished):
     ]
     assert page.index("On dev, clusters scores") < page.index("<table>")
     assert "test set seen (100.0%) also stand in the training data of plain, clusters" in page
+    for spread in ("standard deviation", "interval over seeds", "with 95% intervals", "its band"):
+        assert spread in page
     assert current_code()["hash"] in page
     for suffix in ("tex", "csv"):
         assert len(list(finished.glob(f"tables/*.{suffix}"))) == page.count("<table>")

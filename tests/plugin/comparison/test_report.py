@@ -84,3 +84,11 @@ def test_only_a_gap_with_many_unmatched_predicates_gets_a_caution(folder):
         f.name for f in folder.glob("tables/*.tex") if "are unmatched" in f.read_text("utf-8")
     ]
     assert warned == ["gap-far.tex"]
+
+
+def test_one_seed_is_promised_no_spread(folder):
+    add_test_set(folder, "other", lengthened=0)
+    page = write_report(folder).read_text("utf-8")
+    for text in (page, markdown(read_json(folder / SUMMARY), folder)):
+        assert "from one seed" in text
+        assert not re.findall("standard deviation|95% interval|its band", text)
