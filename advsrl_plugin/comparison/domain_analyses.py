@@ -34,8 +34,11 @@ def label_distribution(comparison: Comparison) -> Section:
         if counts
     ]
     kind = "Frames" if result["task"] == "frames" else "Roles"
-    explanation = f"The commonest {kind.lower()}, in percent of each domain's."
-    tables: dict[str, Table] = {"": [["domain", "all", *labels], *rows]}
+    explanation = (
+        f"The count is the number of {kind.lower()} annotated in the domain. The other columns give"
+        f" the commonest {kind.lower()}, in percent of that count."
+    )
+    tables: dict[str, Table] = {"": [["domain", "count", *labels], *rows]}
     return Section("labels", f"{kind} by domain", explanation, tables=tables)
 
 

@@ -4,8 +4,9 @@ import shutil
 import pytest
 
 from advsrl.annotation import Sentence
+from advsrl_plugin.comparison.domain_analyses import label_distribution
 from advsrl_plugin.comparison.report import write_report
-from advsrl_plugin.comparison.store import SUMMARY, Run, read_json, write_json
+from advsrl_plugin.comparison.store import SUMMARY, Comparison, Run, read_json, write_json
 from advsrl_plugin.comparison.summary import markdown
 from tests.helpers import ROOT
 
@@ -92,3 +93,10 @@ def test_one_seed_is_promised_no_spread(folder):
     for text in (page, markdown(read_json(folder / SUMMARY), folder)):
         assert "from one seed" in text
         assert not re.findall("standard deviation|95% interval|its band", text)
+
+
+def test_the_count_of_roles_is_not_called_a_percentage(folder):
+    section = label_distribution(Comparison(folder))
+    head, row, *_ = section.tables[""]
+    assert (head[1], type(row[1])) == ("count", int)
+    assert "in percent of that count" in section.explanation
