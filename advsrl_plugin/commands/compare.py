@@ -10,6 +10,7 @@ from tqdm import tqdm
 from advsrl.formats.files import drafted
 from advsrl_plugin.commands.arguments import check_new_folder, exiting_on_bad_input
 from advsrl_plugin.comparison.experiment import Experiment
+from advsrl_plugin.comparison.logs import warnings_only
 from advsrl_plugin.comparison.provenance import current_code
 from advsrl_plugin.comparison.runner import run_all, settle_other_code
 from advsrl_plugin.comparison.store import PREDICATES, SUMMARY, read_json, write_json
@@ -55,6 +56,7 @@ def positive(text: str) -> int:
 
 
 @exiting_on_bad_input
+@warnings_only("allennlp.common.params")  # it logs every parameter of every reader
 def _run(args: argparse.Namespace) -> None:
     folder = args.serialization_dir
     experiment = Experiment.from_file(args.experiment, dict(args.set))

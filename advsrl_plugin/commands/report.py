@@ -6,6 +6,7 @@ from pathlib import Path
 from allennlp.commands.subcommand import Subcommand
 
 from advsrl_plugin.commands.arguments import exiting_on_bad_input
+from advsrl_plugin.comparison.logs import warnings_only
 
 
 @Subcommand.register("srl-report")
@@ -24,6 +25,7 @@ class SrlReport(Subcommand):
 
 
 @exiting_on_bad_input
+@warnings_only("fontTools")  # it logs every step of embedding a font in a PDF
 def _run(args: argparse.Namespace) -> None:
     # Here, so that no other command waits for Matplotlib.
     from advsrl_plugin.comparison.report import write_report

@@ -1,5 +1,6 @@
 import csv
 import json
+import logging
 import re
 import shutil
 import subprocess
@@ -132,6 +133,18 @@ def test_the_report_stands_alone_and_has_what_applies(allennlp, finished):
     assert not re.search(r'src="(?!data:)|https?:|<i>', page)
     assert "&lt;i&gt;$a$" in page
     assert (finished / "figures/length.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_libraries_log_their_routine_only_for_debugging(
+    allennlp, finished, tmp_path, vectors, caplog
+):
+    out = shutil.copytree(finished, tmp_path / "out")
+    for level, is_logged in ((logging.INFO, False), (logging.DEBUG, True)):
+        with caplog.at_level(level):
+            allennlp("srl-compare", experiment(tmp_path, vectors), "-s", out)
+            allennlp("srl-report", out)
+        names = {record.name for record in caplog.records}
+        assert ["allennlp.common.params" in names, "fontTools.subset" in names] == [is_logged] * 2
 
 
 def test_the_gap_is_that_of_the_results_from_either_side(allennlp, finished, tmp_path):
