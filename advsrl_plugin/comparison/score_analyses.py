@@ -159,10 +159,11 @@ def gap_between_tests(comparison: Comparison, reference: str | None = None) -> S
     intervals = ", with 95% intervals" if comparison.has_several_seeds else ""
     explanation = (
         f"How many points of F1 each test set lies below {reference}, in parts that add up"
-        f"{intervals}. A part is what {reference} loses when it is weighted to have the other"
-        " set's sentence lengths, or its shares of predicates that training has never, up to 9"
-        " times, up to 99 times and more often. The rest is all else, such as the domain and"
-        f" the annotators' habits. Unmatched predicates are of a length and frequency that"
+        f"{intervals}. The part for sentence length is the F1 that {reference} loses when it is"
+        " weighted to have the other set's mix of lengths. The part for rare predicates is found"
+        " in the same way, with predicates grouped by how often they occur in the training data:"
+        " never, 1 to 9 times, 10 to 99 times, or more. The rest is all else, such as the domain"
+        " and the annotators' habits. Unmatched predicates are of a length and frequency that"
         f" {reference} lacks, so they fall to the rest."
     )
     if not comparison.predicates:

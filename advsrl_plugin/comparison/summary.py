@@ -139,4 +139,6 @@ def caption(summary: Json) -> str:
         text += ". Differences are paired by seed"
     if any(difference["interval"] for difference in differences):
         text += ", with a 95% interval over seeds and sentences"
+    if any(variant["dev_fmax"] is not None for variant in variants):
+        text += ". Dev Fmax is the F1 on the dev data, at the epoch and delta that score best there"
     return f"{text}."

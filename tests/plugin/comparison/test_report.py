@@ -100,3 +100,10 @@ def test_the_count_of_roles_is_not_called_a_percentage(folder):
     head, row, *_ = section.tables[""]
     assert (head[1], type(row[1])) == ("count", int)
     assert "in percent of that count" in section.explanation
+
+
+def test_the_captions_explain_dev_fmax_and_the_groups_of_predicates(folder):
+    add_test_set(folder, "other", lengthened=0)
+    page = write_report(folder).read_text("utf-8")
+    assert page.index("Dev Fmax is the F1 on the dev data") < page.index("dev Fmax")
+    assert "in the training data: never, 1 to 9 times, 10 to 99 times, or more" in page
