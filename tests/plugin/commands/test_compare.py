@@ -18,7 +18,7 @@ from advsrl_plugin.comparison.store import Comparison, Run
 from advsrl_plugin.comparison.worker import complete
 from advsrl_plugin.data.teaching import Teacher
 from tests.helpers import DEV, FIXTURES, ROOT, TRAIN
-from tests.plugin.helpers import epoch_metrics, tiny_config
+from tests.plugin.helpers import tiny_config
 
 pytestmark = pytest.mark.slow
 
@@ -108,11 +108,12 @@ def test_a_killed_run_goes_on_from_its_checkpoint(allennlp, tmp_path, vectors):
     (run.training / "model_state_e4_b0.th").write_bytes(whole)
     (run.training / "training_state_e4_b0.th").write_bytes(whole[:1000])  # as if killed just then
     (out / "comparison.json").write_text('{"version": 1}')
-    first_epoch = epoch_metrics(run.training, "training_duration")[0]
+    # The kill may have cut the second epoch's file short, so only the first is read.
+    first_epoch = json.loads((run.training / "metrics_epoch_0.json").read_text())
     assert not run.result_file.exists()
     allennlp("srl-compare", file, "-s", out)
     assert [epoch["epoch"] for epoch in run.result["epochs"]] == [0, 1, 2, 3, 4]
-    assert run.result["epochs"][0]["training_duration"] == first_epoch
+    assert run.result["epochs"][0]["training_duration"] == first_epoch["training_duration"]
 
 
 def test_the_report_stands_alone_and_has_what_applies(allennlp, finished):
