@@ -1,5 +1,6 @@
 """The config that trains a model further."""
 
+import re
 from typing import NamedTuple
 
 from allennlp.common import Params
@@ -13,6 +14,11 @@ from advsrl.loading import locate
 from advsrl_plugin.archived_configs import spelt_out, without_adaptation, without_data
 from advsrl_plugin.archives import config_of
 
+_TRANSFORMER = "embedder.token_embedder_transformer."
+"""How the names of its weights start."""
+_TRANSFORMER_SHARE = 0.1
+"""Of the rate. At the whole rate, a few hundred sentences undo more than they teach."""
+
 
 class Data(NamedTuple):
     train: DataPath | None
@@ -23,15 +29,18 @@ class Data(NamedTuple):
     unlabelled: DataPath | None
 
 
-def finetuning_config(model: str, data: Data, epochs: int, rate: float) -> Json:
-    """`rate` scales the learning rates that the model was trained with."""
-    if epochs < 1 or rate < 0:
-        raise InputError("--epochs must be at least 1, and --rate cannot be negative")
+def finetuning_config(
+    model: str, data: Data, epochs: int, rate: float, transformer_rate: float | None = None
+) -> Json:
+    """The rates scale those that the model was trained with."""
+    if epochs < 1 or min(rate, transformer_rate or 0) < 0:
+        raise InputError("--epochs must be at least 1, and a rate cannot be negative")
     params = Params(config_of(model))
     remove_keys_from_params(params)  # those that name pretrained weights, which the model has
     config = without_data(without_adaptation(params.as_dict(quiet=True))) | {"type": "checked"}
     _read_new_data(config, data)
-    _start_from(config, str(locate(model).absolute()), epochs, rate)
+    _start_from(config, str(locate(model).absolute()), epochs)
+    _scale_rates(config, rate, transformer_rate)
     return config
 
 
@@ -65,7 +74,7 @@ def _check_data(path: DataPath, reader: Json, task: str) -> None:
         raise InputError(f"there is no labelled predicate in {path}")
 
 
-def _start_from(config: Json, model: str, epochs: int, rate: float) -> None:
+def _start_from(config: Json, model: str, epochs: int) -> None:
     config["model"]["pretrained_file"] = model
     old = config.get("vocabulary", {})
     kept = {key: old[key] for key in ("min_count", "syntax") if key in old}
@@ -74,7 +83,16 @@ def _start_from(config: Json, model: str, epochs: int, rate: float) -> None:
     trainer = config["trainer"]
     trainer["num_epochs"] = epochs
     trainer["checkpointer"] = (trainer.get("checkpointer") or {}) | {"type": "last_whole"}
-    optimizer = spelt_out(trainer["optimizer"])
-    for options in (optimizer, *(group[1] for group in optimizer.get("parameter_groups") or ())):
+
+
+def _scale_rates(config: Json, rate: float, transformer_rate: float | None) -> None:
+    """The transformer's rate is that of a parameter group which has the embedder."""
+    if transformer_rate is None:
+        embedders = config["model"]["embedder"]["token_embedders"].values()
+        has_adapters = any(spelt_out(embedder).get("adapters") for embedder in embedders)
+        transformer_rate = rate if has_adapters else rate * _TRANSFORMER_SHARE
+    optimizer = spelt_out(config["trainer"]["optimizer"])
+    for patterns, options in [((), optimizer), *(optimizer.get("parameter_groups") or ())]:
         if "lr" in options:
-            options["lr"] *= rate
+            is_transformer = any(re.search(pattern, _TRANSFORMER) for pattern in patterns)
+            options["lr"] *= transformer_rate if is_transformer else rate

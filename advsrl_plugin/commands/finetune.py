@@ -31,6 +31,11 @@ class SrlFinetune(Subcommand):
         command.add_argument("--format", choices=readable, help="by default the model's")
         command.add_argument("--epochs", type=int, default=5)
         command.add_argument("--rate", type=float, default=0.5, help="scales the learning rates")
+        command.add_argument(
+            "--transformer-rate",
+            type=float,
+            help="the same for a transformer: by default a tenth of --rate, or all with adapters",
+        )
         command.add_argument("-o", "--overrides", default="", help="as in allennlp train")
         command.set_defaults(func=_run)
         return command
@@ -41,5 +46,5 @@ def _run(args: argparse.Namespace) -> None:
     folder = args.serialization_dir
     check_new_folder(folder)
     data = Data(args.train, args.dev, args.format, args.teacher, args.unlabelled)
-    config = finetuning_config(args.model, data, args.epochs, args.rate)
+    config = finetuning_config(args.model, data, args.epochs, args.rate, args.transformer_rate)
     train_model(Params(with_overrides(config, parse_overrides(args.overrides))), folder)

@@ -9,6 +9,7 @@ from allennlp.predictors import Predictor
 
 from advsrl.formats.fitting import map_predicates
 from advsrl_plugin import FORMATS
+from advsrl_plugin.finetuning import Data, finetuning_config
 from tests.helpers import DEV, FIXTURES, TRAIN, read, roles
 from tests.plugin.helpers import train, with_trees
 
@@ -109,3 +110,14 @@ def test_the_model_may_be_a_url(allennlp, run, archive, tmp_path, served):
     shutil.rmtree(tmp_path / "cache")
     new = load_archive(tmp_path / "new/model.tar.gz").model
     torch.testing.assert_close(new.encoder.state_dict(), archive.model.encoder.state_dict())
+
+
+@pytest.mark.parametrize(
+    ("model", "given", "expected"),
+    [("small", None, 1.5e-5), ("small", 1, 3e-4), ("small", 0, 0), ("large", None, 2e-4)],
+)
+def test_a_transformer_without_adapters_has_a_lower_rate(model, given, expected):
+    data = Data(str(DEV), None, "conll2005", None, None)
+    optimizer = finetuning_config(model, data, 1, 0.5, given)["trainer"]["optimizer"]
+    rates = [optimizer["lr"], optimizer["parameter_groups"][1][1]["lr"]]
+    assert rates == pytest.approx([1e-3, expected])
