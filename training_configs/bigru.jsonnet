@@ -38,7 +38,7 @@ function(
   + inputs.word_vectors(inputs.source(vectors, language), 200)
   + inputs.features(surface)
   + inputs.features(linguistic, feature_source)
-  + training.trainer(epochs, learning_rate=0.002)
+  + training.trainer(epochs, learning_rate=0.001)
   + {
     model+: {
       dropout: 0.2,
