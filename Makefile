@@ -61,6 +61,8 @@ $(LIGHT)/.tools: $(LIGHT)/.installed
 	$(LIGHT)/bin/pip install --quiet hypothesis import-linter pytest
 	touch $@
 
+# httpcore2 2.19 overflows on a timeout of over 24 days, which a mirror of the hub may ask for.
+test-light: export HF_HUB_ETAG_TIMEOUT = 86400
 test-light: $(LIGHT)/.tools
 	$(LIGHT)/bin/pytest tests/core/folders tests/core/labelling tests/core/text/test_word_pieces.py
 
