@@ -137,8 +137,10 @@ def test_the_report_stands_alone_and_has_what_applies(allennlp, finished):
 
 
 def test_libraries_log_their_routine_only_for_debugging(
-    allennlp, finished, tmp_path, vectors, caplog
+    allennlp, finished, tmp_path, vectors, caplog, monkeypatch
 ):
+    # An earlier `allennlp evaluate` in this process has turned that logger off.
+    monkeypatch.setattr(logging.getLogger("allennlp.common.params"), "disabled", False)
     out = shutil.copytree(finished, tmp_path / "out")
     for level, is_logged in ((logging.INFO, False), (logging.DEBUG, True)):
         with caplog.at_level(level):
