@@ -95,7 +95,9 @@ class SenseChooser:
     def _find_candidates(self, form: str, particle: str, irregular: str | None) -> list[_Candidate]:
         lexicon, rule_ids = self._lexicon, self._inventory.rule_ids
         known = self._known(form)
-        preferred = [irregular] if irregular else [] if known else possible_lemmas(form)
+        preferred = [irregular] if irregular else []
+        if not (known or preferred):
+            preferred = list(possible_lemmas(form))
         known += [_Candidate(lemma, 0, inf) for lemma in preferred if lemma in lexicon.lemmas]
         phrasal = [c._replace(lemma=f"{c.lemma}_{particle}") for c in known if particle]
         for candidates in (phrasal, known):
