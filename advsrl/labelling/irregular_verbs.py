@@ -36,6 +36,7 @@ _VERBS = """
     weep wept, win won, wind wound, wring wrung, write wrote written
 """
 _LEMMAS = {form: lemma for lemma, *forms in map(str.split, _VERBS.split(",")) for form in forms}
+_LEMMAS |= {"its": "be", "gim": "give", "lem": "let"}  # for "it's", and from "gimme" and "lemme"
 _PREFIXES = ("be", "fore", "mis", "out", "over", "re", "un", "under", "up", "with")
 _ALSO_INFINITIVES = {"bore", "bound", "fell", "found", "ground", "lay", "saw", "smelt", "wound"}
 _BEFORE_INFINITIVE = frozenset(

@@ -71,8 +71,11 @@ class SenseChooser:
         kind = None
         if scores.kinds is not None:
             kind = WORD_CLASSES[max(self._kinds, key=scores.kinds[row].item)]
-        irregular = irregular_lemma(form, words, given.position) if kind == "verb" else None
-        lemma = given.lemma or self._lemma(form, particle, irregular, scores.lemma_rules[row])
+        rule_scores, irregular = scores.lemma_rules[row], None
+        if kind == "verb":
+            irregular = irregular_lemma(form, words, given.position)
+            irregular = irregular or self._lemma_with_dropped_g(form, rule_scores)
+        lemma = given.lemma or self._lemma(form, particle, irregular, rule_scores)
         label = self._label(lemma, scores, row)
         kind = LIGHT_VERB if kind and label == ".LV" else kind
         return lemma, label and sense_from(lemma, label), kind
@@ -91,6 +94,14 @@ class SenseChooser:
         if candidates := self._candidates(form, particle, irregular):
             return max(candidates, key=lambda c: rule_scores.item(c.rule) + c.bonus).lemma
         return form if self._inventory.rule_ids else None
+
+    def _lemma_with_dropped_g(self, form: str, rule_scores: np.ndarray) -> str | None:
+        """For "makin" it is "make", and not the noun "making"."""
+        if not form.endswith("in") or form in self._lexicon.forms or form in self._lexicon.aliases:
+            return None
+        in_full = f"{form}g"
+        verbs = [c for c in self._known(in_full) if c.lemma != in_full]
+        return max(verbs, key=lambda c: rule_scores.item(c.rule)).lemma if verbs else None
 
     def _find_candidates(self, form: str, particle: str, irregular: str | None) -> list[_Candidate]:
         lexicon, rule_ids = self._lexicon, self._inventory.rule_ids

@@ -1,6 +1,6 @@
 """English words, as the treebanks behind PropBank split them.
 
-One regular expression does it, so that English text never waits for spaCy to be imported.
+A regular expression and a table do it, so that English text never waits for spaCy to be imported.
 """
 
 import re
@@ -21,21 +21,34 @@ _UNIT = "[ap]m|[kmc]m|[km]?g|[kmgt]b|[kmg]?hz|ml|mph|lbs?|oz|ft|hrs?|mins?|yrs?|
 _ENDING = "com|org|net|edu|gov|info|io|uk|docx?|xlsx?|pptx?|pdf|txt|html?|jpe?g|gif|png|zip|exe|py"
 _IN_ADDRESS = r"""[^\s<>"()\[\]]"""
 
+_CONTRACTIONS = """
+    can|not gon|na wan|na got|ta out|ta gim|me lem|me
+    ai|nt are|nt ca|nt could|nt did|nt do|nt does|nt had|nt has|nt have|nt is|nt should|nt was|nt
+    were|nt wo|nt would|nt i|m they|re you|re it|ll they|ll you|ll
+    i|ve they|ve we|ve you|ve could|ve might|ve must|ve should|ve would|ve
+    he|s here|s how|s she|s that|s there|s what|s where|s who|s
+"""
+"""Those without an apostrophe, unless they spell another word, as "its" and "well" do."""
+_CUTS = {
+    written: contraction.index("|")
+    for contraction in _CONTRACTIONS.split()
+    for word in [contraction.replace("|", "")]
+    for written in (word, word.capitalize(), word.upper())
+} | {"IM": 0, "IVE": 0, "HES": 0}  # likelier acronyms
+
 # The first that matches at a place wins.
 _WORD = re.compile(
     "|".join(
         (
-            # Most words, quickly. The endings left out are those of "dont", "cannot" and the like.
-            r"[A-Za-z]++(?<![nN][tT])(?<![nt]a)(?<!nnot)(?<![Iiu][mv]e)(?<![Ii]m)(?<!ts)(?=,?\s)",
+            # Most words, quickly.
+            r"[A-Za-z]++(?=,?\s)",
             rf"(?<!\S)\S{{{MOST_UNBROKEN + 1},}}",
             rf"(?:[a-z]{{3,6}}://|www\.|mailto:)(?:{_IN_ADDRESS}|\(\w*\))+(?<![.,;:!?'*])",
             r"\w[\w.+'-]*@\w+(?:[.-]\w+)*",
             rf"\w+(?:[.-]\w+)*\.(?i:{_ENDING})\b(?:/{_IN_ADDRESS}*(?<![.,;:!?']))?",
             rf"(?<!\S)\.(?i:{_ENDING})\b",
             r"-[LR][RSC]B-",
-            rf"(?i:{_LETTER}+?(?=n't\b)|n't\b|can(?=not\b)|(?:gon|wan)(?=na\b)|(?:got|out)(?=ta\b))",
-            r"\b(?i:(?:do|does|did|ca|wo|is|are|was|were|has|have|had|[cw]ould|should|ai)(?=nt\b))",
-            r"\b(?:[Ii](?=m\b|ve\b)|(?i:that|what)(?=s\b))",
+            rf"(?i:{_LETTER}+?(?=n't\b)|n't\b)",
             rf"{_CLITIC}(?!')|'(?:em|til|\d\ds?)\b(?!')",
             r"(?:Ph|Ed)\.D\b\.?|[BM]\.Sc\b\.?|[A-Za-z](?:\.[A-Za-z]\b)+(?:\.(?!\.\.))?",
             r"(?i:[bl]/c|w/o|n/a|24/7)\b|w/",
@@ -69,6 +82,9 @@ def word_spans(text: str) -> list[Span]:
             word = text[spans[-1][0] : start]
             if _is_abbreviation(word, text, end):
                 start = spans.pop()[0]
+        elif cut := _CUTS.get(match[0]):
+            spans.append((start, start + cut))
+            start += cut
         spans.append((start, end))
     return spans
 

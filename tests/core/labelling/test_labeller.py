@@ -141,7 +141,38 @@ def test_a_bad_option_is_refused_at_once(options):
         ("She has not found the key.", "found", "find"),
         ("They resent the delay.", "resent", "resent"),
         ("I am broke.", "broke", "broke"),
+        ("Its a great place.", "Its", "be"),
+        ("Gimme the keys.", "Gim", "give"),
     ],
 )
 def test_an_irregular_verb_has_its_own_lemma(small, text, word, lemma):
     assert predicates(small, text)[word]["lemma"] == lemma
+
+
+@pytest.mark.parametrize(
+    ("word", "lemma"),
+    [
+        ("makin", "make"),
+        ("takin", "take"),
+        ("runnin", "run"),
+        ("hopin", "hope"),
+        ("hoppin", "hop"),
+        ("singin", "sing"),
+        ("dyin", "die"),
+    ],
+)
+def test_a_verb_without_its_last_g_has_its_own_lemma(small, word, lemma):
+    assert predicates(small, f"They were {word}' all day long.")[word]["lemma"] == lemma
+
+
+@pytest.mark.parametrize("verb", ["begin", "win", "sin", "grin", "spin"])
+def test_a_verb_that_ends_in_in_has_lost_no_g(small, verb):
+    assert predicates(small, f"They will {verb} again.")[verb]["lemma"] == verb
+
+
+@pytest.mark.parametrize("text", ["You're late.", "He's my brother.", "There's a problem."])
+def test_a_contraction_needs_no_apostrophe(small, text):
+    def senses(text):
+        return [predicate["sense"] for predicate in predicates(small, text).values()]
+
+    assert senses(text.replace("'", "")) == senses(text) != []

@@ -31,6 +31,8 @@ ENGLISH = TextSplitter("en")
         ),
         ("Mail a.b@c.org (www.c.org/a_b_).", "Mail a.b@c.org ( www.c.org/a_b_ ) ."),
         ("O'Neil's dogs' 5kg, I dont :)", "O'Neil 's dogs ' 5 kg , I do nt :)"),
+        ("Youre gonna say theyve won, SHES NOT", "You re gon na say they ve won , SHE S NOT"),
+        ("its well, were lets, an IM", "its well , were lets , an IM"),
         ("We 'll see , it is n't -LRB- so", "We 'll see , it is n't -LRB- so"),
         ("2 * 3 * snake_case_name [1][2]", "2 * 3 * snake_case_name [ 1 ] [ 2 ]"),
         ("x[i][j] = f[a](b)", "x [ i ] [ j ] = f [ a ] ( b )"),
