@@ -89,7 +89,12 @@ class LeastSquaresHead(DomainHead):
         # Until there are more sentences than features, most directions only seem constant.
         ridge = max(self._ridge, len(covariance) / count.item())
         covariance.diagonal().add_(ridge * covariance.diagonal().mean() + 1e-8)
-        return torch.linalg.solve(covariance, self.recent_scatter / self.recent_count.clamp(min=1))
+        with_domains = self.recent_scatter / self.recent_count.clamp(min=1)
+        weights = torch.linalg.solve(covariance, with_domains)
+        # If the domains move apart faster than the covariance follows, the fit claims to explain
+        # more than all their variance. The pull would then grow with each swing, and diverge.
+        explained_share = (weights * with_domains).sum() / (len(self.counts) - 1)
+        return weights / explained_share.clamp(min=1)
 
     def _learn(self, means: Tensor, labels: Tensor, inputs: Tensor, targets: Tensor) -> None:
         self.counts.mul_(_SLOW_DECAY).add_(labels.sum(dim=0))

@@ -67,6 +67,19 @@ def test_a_new_probe_loses_the_domain_and_the_task_does_not_suffer(max_lambda, l
     assert task < 0.05
 
 
+@pytest.mark.parametrize("gap", [5, 50])
+def test_domains_that_fly_apart_cannot_make_it_explain_more_than_all_of_them(gap):
+    """No regression explains more than its targets' variance, so the loss stays above zero."""
+    adversary = make()
+    for _ in range(200):
+        adversary(*sample(30))
+    for _ in range(20):
+        features, mask, domains = sample(30)
+        features += gap * torch.eye(WIDTH)[domains].unsqueeze(1)
+        adversary(features, mask, domains)
+    assert adversary(features, mask, domains) > -0.25  # the means lag a little behind the batch
+
+
 def test_a_sentence_counts_once_and_one_of_no_known_domain_not_at_all():
     adversary = make()
     adversary(*sample(30))
